@@ -1,0 +1,68 @@
+#include "model/tensors/tensor_access.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "model/parallel.h"
+
+namespace trialview {
+
+Result<void> forEachPiece(const TensorRecord& record, const std::function<void(std::span<const char>)>& use,
+                          const std::stop_token& stop) {
+    if (!hasNumbers(record))
+        return failure("{}", record.store ? "it holds text, not numbers" : "only its shape was saved");
+    constexpr std::uint64_t pieceBytes = 8 << 20;
+    const std::uint64_t total = elementCount(record.shape).value_or(0) * elementSize(record.dtype);
+    const auto buffer = std::make_unique_for_overwrite<char[]>(std::min(total, pieceBytes));
+    for (std::uint64_t start = 0; start < total; start += pieceBytes) {
+        if (stop.stop_requested()) return failure("cancelled");
+        const std::span piece(buffer.get(), std::min(pieceBytes, total - start));
+        if (auto read = record.store->readTensor(record, start, piece); !read) return read;
+        use(piece);
+    }
+    return {};
+}
+
+Result<std::vector<double>> readElements(const TensorRecord& record, std::uint64_t first, std::size_t count) {
+    if (!hasNumbers(record)) return failure("it has no numbers");
+    const std::size_t size = elementSize(record.dtype);
+    std::vector<char> bytes(count * size);
+    return record.store->readTensor(record, first * size, bytes).map([&] {
+        std::vector<double> values(count);
+        decodeElements(record.dtype, bytes.data(), values);
+        return values;
+    });
+}
+
+Result<Statistics> statisticsOf(const TensorRecord& record, const std::stop_token& stop) {
+    StatisticsAccumulator accumulator;
+    const auto add = [&](std::span<const char> bytes) { accumulator.add(record.dtype, bytes); };
+    return forEachPiece(record, add, stop).map([&] { return accumulator.result(); });
+}
+
+std::vector<Result<Statistics>> statisticsOfAll(const std::vector<const TensorRecord*>& records) {
+    std::vector<std::size_t> order(records.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(records[i]->store.get(), records[i]->offset); });
+    std::vector<Result<Statistics>> all(records.size());
+    parallelFor(order.size(), [&](std::size_t i) { all[order[i]] = statisticsOf(*records[order[i]]); });
+    return all;
+}
+
+Result<Statistics> StatisticsCache::of(const TensorRecord& record, const std::stop_token& stop) {
+    constexpr std::size_t mostEntries = 500'000;
+    Key key{record.store, record.offset, record.index};
+    {
+        const std::scoped_lock lock(mutex_);
+        if (const auto found = known_.find(key); found != known_.end()) return found->second;
+    }
+    Result<Statistics> statistics = statisticsOf(record, stop);
+    if (statistics) {
+        const std::scoped_lock lock(mutex_);
+        if (known_.size() >= mostEntries) known_.clear();
+        known_.emplace(std::move(key), *statistics);
+    }
+    return statistics;
+}
+
+}  // namespace trialview
