@@ -1,0 +1,148 @@
+#include "readers/console/line_cleaning.h"
+
+#include "model/text.h"
+
+namespace trialview {
+namespace {
+
+constexpr char escapeCharacter = '\x1b';
+
+std::string_view withoutControls(std::string_view line, std::string& scratch) {
+    const auto has = [&](char c) { return line.find(c) != std::string_view::npos; };
+    if (!has(escapeCharacter) && !has('\b') && !has('\0')) return line;
+    scratch.clear();
+    for (Scanner scanner{line}; !scanner.rest.empty();) {
+        scratch += scanner.takeWhile([](char c) { return c != escapeCharacter && c != '\b' && c != '\0'; });
+        if (scanner.take("\x1b[")) {
+            scanner.takeWhile([](char c) { return isDigit(c) || c == ';' || c == '?'; });
+            if (isLetter(scanner.peek())) scanner.rest.remove_prefix(1);
+        } else if (!scanner.rest.empty()) {
+            scanner.rest.remove_prefix(1);
+            scanner.takeWhile([](char c) { return c == '\b'; });
+        }
+    }
+    return scratch;
+}
+
+/// Takes tqdm's `LABEL  40%|####  | 8/20 [00:00<00:00, 701.53it/s, loss=0.373]` off the front.
+bool takeBar(CleanLine& line) {
+    const std::string_view text = line.text;
+    for (std::size_t open = text.find('[', 1); open != std::string_view::npos; open = text.find('[', open + 1)) {
+        Scanner clock{text.substr(open + 1)};
+        if (text[open - 1] != ' ' || clock.takeDigits().empty() || !clock.take(":")) continue;
+        clock.takeWhile([](char c) { return isDigit(c) || c == ':'; });
+        const std::string_view front = text.substr(0, open - 1);
+        if (!clock.take("<") && !(clock.take(", ") && front.ends_with("it"))) continue;
+
+        std::size_t close = open + 1;
+        for (int depth = 1; close < text.size() && depth > 0; ++close)
+            depth += text[close] == '[' ? 1 : text[close] == ']' ? -1 : 0;
+        line.text = text.substr(close);
+        Scanner counts{front.substr(front.rfind(' ') + 1)};
+        const auto count = parseInteger(counts.takeDigits());
+        const auto total = counts.take("/") ? parseInteger(counts.takeDigits()) : std::nullopt;
+        if (count && total) line.bar = {*count, *total, !allDigits(trimmed(front.substr(0, front.find('%'))))};
+        return true;
+    }
+    return false;
+}
+
+void takeRank(CleanLine& line) {
+    Scanner scanner{line.text};
+    std::string_view rank;
+    if (scanner.take("[rank") || scanner.take("[default")) {
+        rank = scanner.takeDigits();
+        if (!scanner.take("]:")) return;
+    } else if (scanner.take("[")) {
+        if (scanner.takeDigits().empty() || !scanner.take(",")) return;
+        if (scanner.take("mpirank:") || isDigit(scanner.peek())) rank = scanner.takeDigits();
+        scanner.takeWhile([](char c) { return c != ']'; });
+        if (!scanner.take("]<stdout>:") && !scanner.take("]<stderr>:")) return;
+    } else {
+        scanner.skipSpaces();
+        if (scanner.take("Rank =")) scanner.skipSpaces();
+        rank = scanner.takeDigits();
+        if (!scanner.take(" ::")) return;
+    }
+    if (rank.empty()) return;
+    scanner.take(" ");
+    line.worker = rank;
+    line.text = scanner.rest;
+}
+
+bool takeLevel(Scanner& scanner) {
+    switch (scanner.peek()) {
+        case 'I': return scanner.take("INFO");
+        case 'W': return scanner.take("WARNING") || scanner.take("WARN");
+        case 'D': return scanner.take("DEBUG");
+        case 'E': return scanner.take("ERROR");
+        case 'C': return scanner.take("CRITICAL");
+        default: return false;
+    }
+}
+
+void skipPunctuation(Scanner& scanner) {
+    scanner.takeWhile([](char c) { return c == ' ' || c == '-' || c == '|' || c == ':' || c == '[' || c == ']'; });
+}
+
+/// Takes `NAME:`, `NAME -` or `NAME]`, unless a number follows, which makes it a field.
+void takeLoggerName(Scanner& scanner) {
+    Scanner ahead = scanner;
+    const std::string_view name =
+        ahead.takeWhile([](char c) { return isLetter(c) || isDigit(c) || c == '_' || c == '.'; });
+    if (name.empty() || isDigit(name.front()) || !(ahead.take(":") || ahead.take(" - ") || ahead.take("]"))) return;
+    Scanner value = ahead;
+    value.skipSpaces();
+    const bool field =
+        isDigit(value.peek()) || value.peek() == '-' || value.rest.starts_with("nan") || value.rest.starts_with("inf");
+    if (!field && !isOneOf(name, {"step", "epoch"})) scanner = ahead;
+}
+
+}  // namespace
+
+CleanLine cleanLine(std::string_view line, std::string& scratch) {
+    CleanLine result{withoutControls(line, scratch)};
+    takeRank(result);
+    while (takeBar(result)) takeRank(result);
+    return result;
+}
+
+std::string_view withoutLoggerPrefix(std::string_view line) {
+    Scanner scanner{line};
+    if (takeLevel(scanner) && scanner.take(":")) {  // INFO:tensorflow:
+        Scanner named = scanner;
+        const bool hasName = !named.takeWhile([](char c) { return c != ':' && c != ' '; }).empty() && named.take(":");
+        return hasName ? named.rest : scanner.rest;
+    }
+    scanner = {line};
+    if (line.size() > 22 && contains("IWEF", line.substr(0, 1)) && allDigits(line.substr(1, 4)) && line[5] == ' ' &&
+        line[8] == ':') {
+        const std::size_t end = line.find("] ");  // absl: I0610 12:40:23.553335 1397 file.py:256]
+        return end == std::string_view::npos ? line : line.substr(end + 2);
+    }
+    scanner.take("[");
+    if (scanner.takeDigits().empty() || (scanner.peek() != '-' && scanner.peek() != '/')) return line;
+    scanner.takeWhile([](char c) { return isDigit(c) || c == '-' || c == '/'; });
+    if (!(scanner.take(" ") || scanner.take("T")) || scanner.takeDigits().empty() || scanner.peek() != ':') return line;
+    scanner.takeWhile([](char c) { return isDigit(c) || c == ':' || c == ',' || c == '.' || c == '+' || c == 'Z'; });
+
+    const Scanner afterTime = scanner;
+    skipPunctuation(scanner);
+    const bool levelFirst = takeLevel(scanner);
+    const Scanner afterLevel = scanner;
+    skipPunctuation(scanner);
+    const std::size_t beforeName = scanner.rest.size();
+    takeLoggerName(scanner);
+    if (levelFirst) {
+        if (scanner.rest.size() != beforeName) return scanner.rest;
+        scanner = afterLevel;
+    } else {
+        skipPunctuation(scanner);
+        if (!takeLevel(scanner)) scanner = afterTime;
+    }
+    scanner.take("]");
+    if (!scanner.take(" - ") && !scanner.take(" | ")) scanner.take(":");
+    return scanner.rest;
+}
+
+}  // namespace trialview

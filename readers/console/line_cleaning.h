@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace trialview {
+
+struct ProgressBar {
+    std::int64_t count = 0, total = 0;
+    bool described = false;  ///< It has a label in front, as the bar of Hugging Face's training loop has not.
+};
+
+/// A console line without colour codes, progress bar and rank prefix.
+struct CleanLine {
+    std::string_view text;
+    std::string_view worker;
+    std::optional<ProgressBar> bar;
+};
+
+/// The result points into `line` or `scratch`.
+CleanLine cleanLine(std::string_view line, std::string& scratch);
+
+/// The message of a line that TensorFlow's, absl's or Python's logger printed.
+std::string_view withoutLoggerPrefix(std::string_view line);
+
+/// A cursor for scanning a line by hand. Each `take` moves it only if it succeeds.
+struct Scanner {
+    std::string_view rest;
+
+    bool take(std::string_view literal) {
+        if (!rest.starts_with(literal)) return false;
+        rest.remove_prefix(literal.size());
+        return true;
+    }
+    template <class Test>
+    std::string_view takeWhile(Test test) {
+        std::size_t length = 0;
+        while (length < rest.size() && test(rest[length])) ++length;
+        const std::string_view taken = rest.substr(0, length);
+        rest.remove_prefix(length);
+        return taken;
+    }
+    std::string_view takeDigits() {
+        return takeWhile([](char c) { return c >= '0' && c <= '9'; });
+    }
+    std::string_view skipSpaces() {
+        return takeWhile([](char c) { return c == ' ' || c == '\t'; });
+    }
+    char peek(std::size_t ahead = 0) const { return ahead < rest.size() ? rest[ahead] : '\0'; }
+};
+
+}  // namespace trialview

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <stop_token>
+
+#include "readers/events/crc32c.h"
+#include "readers/io/input_file.h"
+
+namespace trialview {
+
+/// A TFRecord is: length, the length's checksum, payload, footer.
+inline constexpr std::size_t recordHeaderBytes = 12;
+inline constexpr std::size_t recordFramingBytes = 16;
+/// What smdebug writes in place of the payload's checksum.
+inline constexpr std::uint32_t smdebugFooter = 0x062DC0B3;
+
+enum class Dialect : std::uint8_t { TensorBoard, Smdebug };
+
+enum class RecordState : std::uint8_t { Whole, Cut, BadLength, TooLong, BadPayload };
+
+struct FramedRecord {
+    std::uint64_t offset = 0;
+    std::uint64_t length = 0;  ///< Of the payload.
+    RecordState state = RecordState::Cut;
+
+    std::uint64_t payload() const { return offset + recordHeaderBytes; }
+    std::uint64_t end() const { return offset + recordFramingBytes + length; }
+};
+
+inline bool lengthHolds(const char* header) { return maskedCrc({header, 8}) == loadLittle<std::uint32_t>(header + 8); }
+
+/// Checks the record at `offset`. A payload that has smdebug's footer is not read.
+FramedRecord recordAt(FileWindow& window, std::uint64_t offset, Dialect dialect);
+
+/// The first whole record that begins in [from, to). It serves both recovery after damage and splitting a file.
+std::optional<std::uint64_t> nextWholeRecord(FileWindow& window, std::uint64_t from, std::uint64_t to, Dialect dialect,
+                                             const std::stop_token& stop);
+
+/// Why a record that is not whole cannot be used.
+std::string faultOf(const FramedRecord& record);
+
+}  // namespace trialview

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "readers/content_builder.h"
+
+namespace trialview {
+
+/// Reads scalar records without protobuf. Once protobuf has decoded a record as one float32 scalar, a record that
+/// differs from it only in time, step and those four bytes must mean the same, so comparing bytes is enough.
+class ScalarShortcut {
+public:
+    /// Remembers the record that protobuf decoded as `value`, for `track`.
+    void learn(std::string_view payload, float value, ContentBuilder::TrackId track);
+
+    /// Reads whole records of known forms from the start of `bytes`, while they begin before `limit`. Returns the bytes
+    /// used. `FileWindow::padding` readable bytes must follow.
+    std::size_t consume(std::string_view bytes, std::size_t limit, ContentBuilder& builder);
+
+private:
+    /// A record's summary field, kept in `bodies_`.
+    struct Form {
+        std::uint32_t start = 0;
+        std::uint16_t size = 0, valueAt = 0;
+        std::uint32_t track = 0;
+        std::uint32_t next = 0;  ///< The form that followed last time: writers log their tags in a cycle.
+    };
+
+    bool fits(const Form& form, std::string_view body) const;
+    /// The position of the form with this body's tag, which is made if it is new.
+    std::optional<std::uint32_t> formFor(std::string_view body, bool make);
+
+    std::vector<Form> forms_;
+    std::string bodies_;
+    NameIndex index_;
+    std::uint32_t last_ = 0;
+};
+
+}  // namespace trialview

@@ -1,0 +1,109 @@
+#include "readers/params/settings_reader.h"
+
+#include <yaml-cpp/yaml.h>
+
+#include "readers/io/text_encoding.h"
+#include "readers/json/json_value.h"
+#include "readers/limits.h"
+
+namespace trialview {
+namespace {
+
+JsonValue yamlScalar(const YAML::Node& node) {
+    const std::string& text = node.Scalar();
+    JsonValue plain{.kind = JsonValue::Kind::Text, .text = text};
+    const bool quoted = node.Tag() == "!" || node.Tag().ends_with(":str");
+    if (quoted) return plain;
+    if (text.empty() && contains(node.Tag(), "python/name:")) plain.text = node.Tag().substr(node.Tag().rfind(':') + 1);
+    if (isOneOf(text, {"true", "false"})) return JsonValue::ofBool(equalsIgnoringCase(text, "true"));
+    if (isOneOf(text, {".nan"})) return JsonValue::ofNumber(notANumber);
+    if (isOneOf(text, {".inf", "+.inf", "-.inf"}))
+        return JsonValue::ofNumber(text.starts_with('-') ? -infinity : infinity);
+    const auto number = parseDouble(text);
+    return number && std::isfinite(*number) ? JsonValue::ofNumber(*number, text) : plain;
+}
+
+/// Counts what it makes, since aliases let a small file stand for a huge or endless tree.
+class YamlWalk {
+public:
+    JsonValue convert(const YAML::Node& node, int depth) {
+        textBytes_ += node.IsScalar() ? node.Scalar().size() : 0;
+        if (++nodes_ > limits::yamlNodes || textBytes_ > limits::expansionAllowance) {
+            throw YAML::Exception(node.Mark(),
+                                  fmt::format("it expands past the limit of {}", counted(limits::yamlNodes, "value")));
+        }
+        if (depth > limits::nesting) {
+            throw YAML::Exception(node.Mark(),
+                                  fmt::format("it is nested past the limit of {} levels", limits::nesting));
+        }
+        if (node.IsScalar()) return yamlScalar(node);
+        JsonValue result;
+        if (node.IsSequence()) {
+            result.kind = JsonValue::Kind::Array;
+            for (const auto& item : node) result.children.push_back(convert(item, depth + 1));
+        } else if (node.IsMap()) {
+            result.kind = JsonValue::Kind::Object;
+            for (const auto& entry : node)
+                addMember(result, convert(entry.first, depth + 1), convert(entry.second, depth + 1));
+        }
+        return result;
+    }
+
+private:
+    static void addMember(JsonValue& object, const JsonValue& key, JsonValue value) {
+        if (key.text == "<<" && value.kind == JsonValue::Kind::Object) {
+            // In front, so that the object's own keys win over merged ones.
+            object.children.insert(object.children.begin(), value.children.begin(), value.children.end());
+            return;
+        }
+        value.key = key.kind == JsonValue::Kind::Text ? key.text : key.compact();
+        object.children.push_back(std::move(value));
+    }
+
+    std::size_t nodes_ = 0;
+    std::uint64_t textBytes_ = 0;
+};
+
+tl::expected<JsonValue, Diagnostic> readYamlFile(const InputFile& file) {
+    if (file.size() > limits::settingsBytes) {
+        return tl::make_unexpected(
+            Diagnostic{.cause = fmt::format("larger than the limit of {} MiB", limits::settingsBytes >> 20)});
+    }
+    const auto fault = [](const YAML::Exception& error, const std::string& cause) {
+        return tl::make_unexpected(
+            Diagnostic{{}, fmt::format("line {}", error.mark.line + 1), "cannot read the YAML: " + cause});
+    };
+    try {
+        return YamlWalk().convert(YAML::Load(utf8OrWindows(decodedText(file.read(0, file.size())))), 0);
+    } catch (const YAML::Exception& error) {
+        // The parser's own depth limit gives this text.
+        const bool tooDeep = error.msg == YAML::ErrorMsg::BAD_FILE;
+        return fault(error,
+                     tooDeep ? fmt::format("it is nested past the limit of {} levels", limits::nesting) : error.msg);
+    }
+}
+
+}  // namespace
+
+bool isSettingsName(std::string_view name) {
+    const std::size_t dot = name.rfind('.');
+    return dot != std::string_view::npos && isOneOf(name.substr(dot), {".json", ".yaml", ".yml"}) &&
+           isOneOf(name.substr(0, dot),
+                   {"hparams", "hyperparameters", "hyperparams", "config", "args", "params", "opt", "hyp"});
+}
+
+ReaderPtr openSettings(const Probe& probe) {
+    if (!isSettingsName(probe.name)) return nullptr;
+    return wholeFileReader([isJson = probe.extension() == ".json"](const ReadRequest& request) {
+        auto content = std::make_shared<SourceContent>();
+        const auto settings = isJson ? readJsonFile(request.file, limits::settingsBytes) : readYamlFile(request.file);
+        if (settings) {
+            addParams(*settings, content->params);
+        } else {
+            content->diagnostics.push_back(settings.error());
+        }
+        return content;
+    });
+}
+
+}  // namespace trialview

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace trialview {
+
+/// Splits a row as RFC 4180 says, and trims its cells. False if a quote is still open at its end. Cells point into the
+/// row or into `scratch`.
+bool splitCells(std::string_view row, char separator, std::vector<std::string_view>& cells, std::string& scratch);
+
+/// How a number was written, for telling a decimal comma from a thousands separator.
+enum class Spelling : std::uint8_t {
+    Neutral,       ///< 12, nan
+    DecimalPoint,  ///< 0.5, 1,234.5
+    DecimalComma,  ///< 0,5, 1.234,5
+    EitherPoint,   ///< 1.234
+    EitherComma,   ///< 1,234
+};
+
+struct CellNumber {
+    double value = 0;  ///< Where the spelling allows both, with the mark as a decimal one.
+    Spelling spelling = Spelling::Neutral;
+};
+
+std::optional<CellNumber> numberInCell(std::string_view cell);
+
+/// A cell that says that there is no value.
+bool isMissingCell(std::string_view cell);
+
+}  // namespace trialview

@@ -1,0 +1,86 @@
+#include "readers/trial/folder_watch.h"
+
+#include <linux/magic.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/inotify.h>
+#include <sys/vfs.h>
+
+#include <cstring>
+#include <thread>
+
+#include "readers/formats.h"
+
+namespace trialview {
+namespace {
+
+/// NFS, sshfs, FUSE and the cluster file systems accept a watch, but report only what this machine does.
+bool isLocalDisk(const fs::path& folder) {
+    constexpr std::int64_t zfs = 0x2FC12FC1;
+    constexpr std::array<std::int64_t, 7> local{EXT4_SUPER_MAGIC,
+                                                XFS_SUPER_MAGIC,
+                                                BTRFS_SUPER_MAGIC,
+                                                TMPFS_MAGIC,
+                                                F2FS_SUPER_MAGIC,
+                                                OVERLAYFS_SUPER_MAGIC,
+                                                zfs};
+    struct statfs disk {};
+    return ::statfs(folder.c_str(), &disk) == 0 && std::ranges::find(local, disk.f_type) != local.end();
+}
+
+}  // namespace
+
+FolderWatch::FolderWatch(bool useNotification)
+    : notifications_(useNotification ? ::inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1),
+      wakeUps_(::eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)),
+      seesEverything_(notifications_.valid()) {}
+
+void FolderWatch::add(const fs::path& folder) {
+    if (!notifications_.valid()) return;
+    constexpr std::uint32_t events =
+        IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_DELETE_SELF | IN_MOVE_SELF | IN_ONLYDIR;
+    const int watch = ::inotify_add_watch(notifications_.number(), folder.c_str(), events);
+    if (watch < 0 && errno == ENOENT) return;
+    if (watch >= 0) folders_[watch].insert(folder);
+    seesEverything_ = seesEverything_ && watch >= 0 && isLocalDisk(folder);
+}
+
+void FolderWatch::wake() const { ::eventfd_write(wakeUps_.number(), 1); }
+
+FolderWatch::Changes FolderWatch::wait(std::chrono::milliseconds timeout) {
+    std::array<pollfd, 2> sources{{{wakeUps_.number(), POLLIN, 0}, {notifications_.number(), POLLIN, 0}}};
+    ::poll(sources.data(), sources.size(), static_cast<int>(timeout.count()));
+    eventfd_t ignored = 0;
+    ::eventfd_read(wakeUps_.number(), &ignored);
+    Changes changes;
+    if (sources[1].revents != 0) {
+        // A writer's flush, or Lightning's rewrite of its table, is several calls in a row.
+        std::this_thread::sleep_for(std::chrono::milliseconds(15));
+        drain(changes);
+    }
+    return changes;
+}
+
+void FolderWatch::drain(Changes& changes) {
+    std::array<char, 64 << 10> buffer;  // NOLINT(*-member-init): filled by read
+    constexpr int mostReads = 64;
+    for (int reads = 0; reads < mostReads; ++reads) {
+        const ssize_t length = ::read(notifications_.number(), buffer.data(), buffer.size());
+        if (length <= 0) return;
+        for (std::size_t at = 0; at < static_cast<std::size_t>(length);) {
+            inotify_event event{};
+            std::memcpy(&event, &buffer[at], sizeof event);
+            const std::string_view name = event.len > 0 ? &buffer[at + sizeof event] : "";
+            at += sizeof event + event.len;
+            changes.lostTrack = changes.lostTrack || (event.mask & IN_Q_OVERFLOW) != 0;
+            const auto found = folders_.find(event.wd);
+            if (found == folders_.end()) continue;
+            // Writing a checkpoint makes thousands of events that concern no reader.
+            const bool idle = (event.mask & IN_MODIFY) != 0 && !isCandidateName(name) && !alwaysNoticed_.contains(name);
+            if (!idle) changes.folders.insert(found->second.begin(), found->second.end());
+            if ((event.mask & IN_IGNORED) != 0) folders_.erase(found);
+        }
+    }
+}
+
+}  // namespace trialview

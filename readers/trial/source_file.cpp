@@ -1,0 +1,117 @@
+#include "readers/trial/source_file.h"
+
+#include "readers/events/crc32c.h"
+#include "readers/io/gunzip.h"
+#include "readers/limits.h"
+
+namespace trialview {
+namespace {
+
+/// Of the first and last bytes before the cursor: it changes when a writer starts the file again.
+std::uint32_t fingerprintOf(const InputFile& file, std::uint64_t cursor) {
+    constexpr std::uint64_t most = 1024;
+    const std::uint64_t length = std::min(cursor, most);
+    return crc32c(file.read(0, length) + (cursor > length ? file.read(cursor - length, length) : ""));
+}
+
+}  // namespace
+
+bool SourceFile::needsRead(bool waitForTails) const {
+    return moreToRead_ || observed_ != stamp_ || (tailDue_ && (!waitForTails || currentTime() >= *tailDue_));
+}
+
+void SourceFile::read(const ReadOptions& options) {
+    Result<void> done;
+    tailDue_.reset();
+    try {
+        done = readChecked(options);
+    } catch (const std::bad_alloc&) {
+        done = failure("there is not enough memory to read it");
+    } catch (const std::system_error& error) {
+        done = failure("{}", error.what());
+    }
+    if (done) return;
+    // What was read before stays; the next change starts afresh.
+    auto content = std::make_shared<SourceContent>(content_ ? *content_ : SourceContent{.format = Format::Unreadable});
+    content->diagnostics = {{.cause = done.error()}};
+    keep(std::move(content));
+    opened_ = {};
+    stamp_ = observed_;
+    cursor_ = 0;
+    moreToRead_ = false;
+}
+
+bool SourceFile::onlyGrew(const InputFile& file) const {
+    const FileStamp& now = file.stamp();
+    if (!opened_.reader || cursor_ == 0 || now.inode != stamp_.inode || now.device != stamp_.device) return false;
+    const bool untouched = now.size == stamp_.size && now.modifiedNanos == stamp_.modifiedNanos;
+    return (now.size > stamp_.size || untouched) && fingerprintOf(file, cursor_) == fingerprint_;
+}
+
+Result<void> SourceFile::readChecked(const ReadOptions& options) {
+    const Result<InputFilePtr> opened = InputFile::open(path_);
+    if (!opened) return tl::make_unexpected(opened.error());
+    const InputFile& file = **opened;
+    if (path_.extension() == ".gz") return readPacked(file, options);
+
+    const bool grew = onlyGrew(file);
+    // A short file's format can still turn out to be another: a header alone is not yet a table.
+    if (!grew || (stamp_.size < limits::sniffBytes && file.size() > stamp_.size)) {
+        OpenedReader fresh = openReader({{path_}, file, path_.filename(), openedByName_, options.patterns});
+        if (!grew || fresh.kind != opened_.kind) opened_ = std::move(fresh);
+    }
+    // A buffered writer stops in mid-line for as long as it likes; a file never seen to change is probably just saved.
+    const bool seenWriting = stamp_.inode != 0 && (file.size() != stamp_.size || heldForWriter_);
+    const double tailDue = std::min(file.stamp().modified(), currentTime()) + (seenWriting ? 60 : 2);
+    observed_ = stamp_ = file.stamp();
+    ReadOutcome outcome;
+    if (opened_.reader) {
+        outcome = opened_.reader->read(
+            {file, options.budget, options.threads, options.waitForTails && currentTime() < tailDue, options.stop});
+    }
+    if (outcome.heldTail) tailDue_ = tailDue;
+    heldForWriter_ = outcome.heldTail && seenWriting;
+    cursor_ = outcome.cursor;
+    moreToRead_ = outcome.moreToRead;
+    if (cursor_ > 0) fingerprint_ = fingerprintOf(file, cursor_);
+    keep(std::move(outcome.content));
+    return {};
+}
+
+Result<void> SourceFile::readPacked(const InputFile& packed, const ReadOptions& options) {
+    observed_ = stamp_ = packed.stamp();
+    const auto open = [&](const Gunzipped& plain) {
+        return openReader({{path_, plain.file}, *plain.file, path_.stem(), openedByName_, options.patterns}).reader;
+    };
+    // Its start tells a log from a packed data set, which is then not unpacked.
+    Result<Gunzipped> plain = gunzip(packed, limits::sniffBytes, options.stop);
+    const bool wanted = plain && (open(*plain) || !plain->problem.empty());
+    if (wanted) plain = gunzip(packed, ~std::uint64_t{0}, options.stop);
+    if (!plain) return tl::make_unexpected(plain.error());
+
+    std::shared_ptr<SourceContent> content;
+    if (const ReaderPtr reader = wanted ? open(*plain) : nullptr) {
+        content = reader
+                      ->read({.file = *plain->file,
+                              .threads = options.threads,
+                              .holdTail = !plain->problem.empty(),
+                              .stop = options.stop})
+                      .content;
+    }
+    if (wanted && !plain->problem.empty()) {
+        if (!content) content = std::make_shared<SourceContent>(SourceContent{.format = Format::Unreadable});
+        content->diagnostics.push_back({.cause = plain->problem, .mayStillArrive = plain->cutShort});
+    }
+    moreToRead_ = options.stop.stop_requested();
+    keep(std::move(content));
+    return {};
+}
+
+void SourceFile::keep(std::shared_ptr<SourceContent> content) {
+    if (content) {
+        for (Diagnostic& diagnostic : content->diagnostics) diagnostic.file = path_.string();
+    }
+    content_ = std::move(content);
+}
+
+}  // namespace trialview
