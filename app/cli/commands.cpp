@@ -1,0 +1,98 @@
+#include "app/cli/commands.h"
+
+#include <re2/re2.h>
+
+#include "readers/console/log_patterns.h"
+#include "readers/remote/location.h"
+
+namespace trialview {
+namespace {
+
+void report(std::string_view kind, std::string_view message) {
+    std::string lines;
+    for (const std::string_view line : split(message, '\n')) lines += printable(line) + "\n";
+    std::fputs(fmt::format("trialview: {}{}", kind, lines).c_str(), stderr);
+}
+
+void showSyncProgress(SyncProgress progress) {
+    if (::isatty(STDERR_FILENO) == 0) return;
+    std::fputs(
+        fmt::format("fetched {} of {} MB\x1b[K\r", progress.doneBytes / 1'000'000, progress.totalBytes / 1'000'000)
+            .c_str(),
+        stderr);
+}
+
+}  // namespace
+
+void Invocation::fail(std::string_view message, ExitStatus status) {
+    if (!message.empty()) report("", message);
+    if (status_ == ExitStatus::Done) status_ = status;
+}
+
+void Invocation::warn(std::string_view message) { report("warning: ", printable(message)); }
+
+bool Invocation::load(const std::vector<std::string>& paths, const std::vector<std::string>& patterns) {
+    // `value` takes a run's and a tensor's exact names.
+    const auto compile = [&](const std::optional<std::string>& text,
+                             std::string_view flag) -> std::shared_ptr<const RE2> {
+        if (!text || options_.command == "value") return nullptr;
+        auto pattern = std::make_shared<const RE2>(*text, RE2::Quiet);
+        if (!pattern->ok()) fail(fmt::format("{}: {}", flag, pattern->error()), ExitStatus::WrongCall);
+        return pattern;
+    };
+    const auto runPattern = compile(options_.run, "--run");
+    namePattern_ = compile(options_.name, "--name");
+    const auto logPatterns = LogPatterns::compile(patterns);
+    if (!logPatterns) fail(logPatterns.error(), ExitStatus::WrongCall);
+    if (status_ != ExitStatus::Done) return false;
+
+    std::vector<OpenedPath> opened;
+    std::vector<Diagnostic> diagnostics;
+    for (const std::string& path : paths) {
+        Location location(path);
+        const Result<void> fetched = location.fetch(options_.checkpoints ? SyncScope::WithCheckpoints : SyncScope::Logs,
+                                                    diagnostics, showSyncProgress);
+        if (fetched) {
+            opened.push_back(location.opened());
+        } else {
+            fail(fmt::format("{}: {}", path, fetched.error()));
+        }
+    }
+    loader_.emplace(opened, LoaderOptions{.patterns = patterns.empty() ? nullptr : *logPatterns}).advance({}, {});
+    const Trial trial = loader_->trial();
+    diagnostics.insert(diagnostics.end(), trial.diagnostics.begin(), trial.diagnostics.end());
+    for (const Diagnostic& diagnostic : diagnostics) warn(diagnostic.text());
+    for (const Diagnostic& failure : trial.failures) fail(printable(failure.text()));
+    std::ranges::copy_if(trial.runs, std::back_inserter(runs_),
+                         [&](const RunPtr& run) { return !runPattern || RE2::PartialMatch(run->name, *runPattern); });
+    return !trial.runs.empty();
+}
+
+bool Invocation::wants(const SeriesId& id) const {
+    return (!options_.mode || id.mode == options_.mode) && (!namePattern_ || RE2::PartialMatch(id.name, *namePattern_));
+}
+
+void Invocation::print(const std::vector<std::string>& columns, const std::function<void(TableWriter&)>& rows) {
+    const TableStyle style = options_.format == TableFormat::Csv    ? TableStyle::Csv
+                             : options_.format == TableFormat::Json ? TableStyle::Json
+                                                                    : TableStyle::Aligned;
+    TableWriter::write(style, columns, rows,
+                       [](std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stdout); });
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail("cannot write the output: " + systemError());
+}
+
+ExitStatus run(Invocation& invocation) {
+    const std::map<std::string_view, void (*)(Invocation&)> commands{
+        {"runs", printRuns},       {"summary", printSummary},       {"scalars", printScalars},
+        {"tensors", printTensors}, {"histograms", printHistograms}, {"collections", printCollections},
+        {"params", printParams},   {"epochs", printEpochs},         {"value", writeValue},
+    };
+    try {
+        commands.at(invocation.options().command)(invocation);
+    } catch (const std::bad_alloc&) {
+        invocation.fail("there is not enough memory");
+    }
+    return invocation.status();
+}
+
+}  // namespace trialview

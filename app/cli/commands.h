@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/cli/options.h"
+#include "app/export/table_writer.h"
+#include "readers/trial/trial_loader.h"
+
+namespace re2 {
+class RE2;
+}
+
+namespace trialview {
+
+/// One run of a command: its options, its input, and its way to report.
+class Invocation {
+public:
+    explicit Invocation(Options options) : options_(std::move(options)) {}
+
+    const Options& options() const { return options_; }
+    ExitStatus status() const { return status_; }
+
+    /// Prints the message, and makes `status` the exit status unless an earlier failure has set one.
+    void fail(std::string_view message, ExitStatus status = ExitStatus::Failed);
+    static void warn(std::string_view message);
+
+    /// Reads the paths and reports what is wrong with them. False if there is nothing to go on with.
+    bool load(const std::vector<std::string>& paths, const std::vector<std::string>& patterns);
+    bool load() { return load(options_.paths, options_.patterns); }
+
+    /// Those that `--run` lets through.
+    const std::vector<RunPtr>& runs() const { return runs_; }
+    /// Whether `--name` and `--mode` let the series through.
+    bool wants(const SeriesId& id) const;
+
+    void print(const std::vector<std::string>& columns, const std::function<void(TableWriter&)>& rows);
+
+private:
+    Options options_;
+    ExitStatus status_ = ExitStatus::Done;
+    std::optional<TrialLoader> loader_;
+    std::vector<RunPtr> runs_;
+    std::shared_ptr<const re2::RE2> namePattern_;
+};
+
+ExitStatus run(Invocation& invocation);
+
+void printRuns(Invocation& invocation);
+void printSummary(Invocation& invocation);
+void printScalars(Invocation& invocation);
+void printTensors(Invocation& invocation);
+void printHistograms(Invocation& invocation);
+void printCollections(Invocation& invocation);
+void printParams(Invocation& invocation);
+void printEpochs(Invocation& invocation);
+void writeValue(Invocation& invocation);
+
+}  // namespace trialview

@@ -1,0 +1,184 @@
+#include "app/cli/commands.h"
+#include "app/export/point_tables.h"
+#include "model/collections.h"
+#include "model/epochs.h"
+#include "model/parallel.h"
+#include "model/tensors/tensor_access.h"
+
+namespace trialview {
+namespace {
+
+template <class Series, class Use>
+void forEachWanted(const Invocation& invocation, std::vector<Series> Run::*list, Use use) {
+    for (const RunPtr& run : invocation.runs()) {
+        for (const Series& series : (*run).*list) {
+            if (invocation.wants(series.id)) use(*run, series);
+        }
+    }
+}
+
+TableWriter& beginRow(TableWriter& out, const Run& run, const SeriesId& id) {
+    return out.text(run.name).text(modeName(id.mode)).text(id.name);
+}
+
+/// An extreme is one of the tensor's own values, and prints in its type.
+Number extremeOf(double value, DType dtype) {
+    if (std::isnan(value)) return {};
+    const bool narrow = dtype == DType::Float32 || dtype == DType::Float16 || dtype == DType::BFloat16;
+    return narrow ? Number(static_cast<float>(value)) : Number(value);
+}
+
+void printEpochsAsTable(Invocation& invocation, const std::vector<EpochTable>& tables) {
+    std::vector<std::string> columns{"run", "epoch"};
+    TextMap<std::size_t> positions;
+    for (const EpochTable& table : tables) {
+        for (const EpochTable::Heading& heading : table.headings) {
+            if (positions.emplace(heading.title(), positions.size()).second) columns.push_back(heading.title());
+        }
+    }
+    invocation.print(columns, [&](TableWriter& out) {
+        for (std::size_t i = 0; i < tables.size(); ++i) {
+            for (std::size_t row = 0; row < tables[i].epochs.size(); ++row) {
+                std::vector<Number> values(positions.size());
+                for (std::size_t column = 0; column < tables[i].headings.size(); ++column) {
+                    values[positions[tables[i].headings[column].title()]] = tables[i].cells[column][row].value;
+                }
+                out.text(invocation.runs()[i]->name).number(tables[i].epochs[row]);
+                for (const Number value : values) out.number(value);
+            }
+        }
+    });
+}
+
+}  // namespace
+
+void printRuns(Invocation& invocation) {
+    if (!invocation.load()) return;
+    invocation.print({"run", "formats", "status", "scalars", "tensors", "histograms"}, [&](TableWriter& out) {
+        for (const RunPtr& run : invocation.runs()) {
+            out.text(run->name).text(joined(run->formats, "+")).text(run->finished ? "finished" : "open");
+            out.count(run->scalars.size()).count(run->tensors.size()).count(run->histograms.size());
+        }
+    });
+}
+
+void printSummary(Invocation& invocation) {
+    if (!invocation.load()) return;
+    invocation.print(
+        {"run", "mode", "name", "metric", "worker", "points", "first_step", "last_step", "last", "min", "max",
+         "min_step", "max_step"},
+        [&](TableWriter& out) {
+            forEachWanted(invocation, &Run::scalars, [&](const Run& run, const ScalarSeries& series) {
+                const Point last = series.points.back();
+                beginRow(out, run, series.id).text(series.id.metric).text(series.id.worker).count(series.points.size());
+                out.integer(series.points.front().step).integer(last.step).number(last.value);
+                const auto [lowest, highest] = extremesOf(series.points);
+                if (std::isnan(lowest.value.toDouble())) {
+                    out.unknown().unknown().unknown().unknown();
+                } else {
+                    out.number(lowest.value).number(highest.value).integer(lowest.step).integer(highest.step);
+                }
+            });
+        });
+}
+
+void printScalars(Invocation& invocation) {
+    if (!invocation.load()) return;
+    invocation.print(pointColumns(), [&](TableWriter& out) {
+        forEachWanted(invocation, &Run::scalars,
+                      [&](const Run& run, const ScalarSeries& series) { writePoints(out, run.name, series); });
+    });
+}
+
+void printTensors(Invocation& invocation) {
+    if (!invocation.load()) return;
+    std::vector<const TensorRecord*> records;
+    forEachWanted(invocation, &Run::tensors, [&](const Run& /*run*/, const TensorSeries& series) {
+        for (const TensorRecord& record : *series.records) records.push_back(&record);
+    });
+    const std::vector<Result<Statistics>> all = statisticsOfAll(records);
+    for (std::size_t i = 0; i < records.size(); ++i) {
+        if (!all[i] && hasNumbers(*records[i])) Invocation::warn(all[i].error());
+    }
+
+    invocation.print(
+        {"run", "mode", "name", "worker", "step", "global_step", "dtype", "shape", "count", "nan", "inf", "min", "max",
+         "mean", "std", "l2"},
+        [&](TableWriter& out) {
+            auto next = all.begin();
+            forEachWanted(invocation, &Run::tensors, [&](const Run& run, const TensorSeries& series) {
+                for (const TensorRecord& record : *series.records) {
+                    beginRow(out, run, series.id)
+                        .text(series.id.worker)
+                        .integer(record.step)
+                        .integer(record.globalStep);
+                    out.text(dtypeName(record.dtype))
+                        .text(shapeText(record.shape))
+                        .count(elementCount(record.shape).value_or(0));
+                    const Result<Statistics>& known = *next++;
+                    const Statistics statistics = known.value_or(Statistics{});
+                    (known ? out.count(statistics.nans).count(statistics.infinities) : out.unknown().unknown())
+                        .number(extremeOf(statistics.min, record.dtype))
+                        .number(extremeOf(statistics.max, record.dtype));
+                    out.numberIfKnown(statistics.mean).numberIfKnown(statistics.std).numberIfKnown(statistics.l2);
+                }
+            });
+        });
+}
+
+void printHistograms(Invocation& invocation) {
+    if (!invocation.load()) return;
+    invocation.print({"run", "mode", "name", "step", "count", "min", "max"}, [&](TableWriter& out) {
+        forEachWanted(invocation, &Run::histograms, [&](const Run& run, const HistogramSeries& series) {
+            for (const HistogramRecord& record : *series.records) {
+                beginRow(out, run, series.id)
+                    .integer(record.step)
+                    .number(record.count)
+                    .number(record.min)
+                    .number(record.max);
+            }
+        });
+    });
+}
+
+void printCollections(Invocation& invocation) {
+    if (!invocation.load()) return;
+    invocation.print({"run", "collection", "name"}, [&](TableWriter& out) {
+        for (const RunPtr& run : invocation.runs()) {
+            for (const auto& [collection, names] : collectionsOf(*run)) {
+                for (const std::string& name : names) out.text(run->name).text(collection).text(name);
+            }
+        }
+    });
+}
+
+void printParams(Invocation& invocation) {
+    if (!invocation.load()) return;
+    invocation.print({"run", "key", "value"}, [&](TableWriter& out) {
+        for (const RunPtr& run : invocation.runs()) {
+            for (const auto& [key, param] : run->params) out.text(run->name).text(key).text(param.text);
+        }
+    });
+}
+
+void printEpochs(Invocation& invocation) {
+    if (!invocation.load()) return;
+    std::vector<EpochTable> tables(invocation.runs().size());
+    parallelFor(tables.size(), [&](std::size_t i) { tables[i] = epochTableOf(*invocation.runs()[i]); });
+    if (invocation.options().format == TableFormat::Table) return printEpochsAsTable(invocation, tables);
+    invocation.print({"run", "epoch", "mode", "metric", "value"}, [&](TableWriter& out) {
+        for (std::size_t i = 0; i < tables.size(); ++i) {
+            const EpochTable& table = tables[i];
+            for (std::size_t row = 0; row < table.epochs.size(); ++row) {
+                for (std::size_t column = 0; column < table.headings.size(); ++column) {
+                    const Number value = table.cells[column][row].value;
+                    if (!value.known()) continue;
+                    out.text(invocation.runs()[i]->name).number(table.epochs[row]);
+                    out.text(modeName(table.headings[column].mode)).text(table.headings[column].metric).number(value);
+                }
+            }
+        }
+    });
+}
+
+}  // namespace trialview

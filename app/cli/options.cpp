@@ -1,0 +1,187 @@
+#include "app/cli/options.h"
+
+#include <CLI/CLI.hpp>
+
+namespace trialview {
+namespace {
+
+template <class T>
+CLI::Option* addOptional(CLI::App& command, const std::string& flag, std::optional<T>& value, const std::string& help) {
+    return command.add_option_function<T>(
+        flag, [&value](const T& given) { value = given; }, help);
+}
+
+/// One value each time, so that the flag does not swallow the paths after it.
+CLI::Option* addRepeated(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
+                         const std::string& help) {
+    return command.add_option(flag, values, help)->allow_extra_args(false);
+}
+
+void addInput(CLI::App& command, Options& options) {
+    command
+        .add_option("PATH", options.paths, "Folders, files, archives, s3://bucket/prefix, host:path or rclone remotes")
+        ->type_name("");
+    addRepeated(command, "--pattern", options.patterns, "Read log lines of your own with this regular expression")
+        ->type_name("REGEX");
+    command.add_flag("--checkpoints", options.checkpoints, "Also fetch checkpoints and archives from remote folders");
+}
+
+void addFormat(CLI::App& command, Options& options) {
+    const auto set = [&options](const std::string& name) {
+        options.format = name == "csv" ? TableFormat::Csv : name == "json" ? TableFormat::Json : TableFormat::Table;
+    };
+    command.add_option_function<std::string>("--format", set, "Default: table")
+        ->check(CLI::IsMember({"table", "csv", "json"}))
+        ->type_name("");
+}
+
+void addMode(CLI::App& command, Options& options) {
+    const auto set = [&options](const std::string& word) {
+        options.mode = modeOfWord(word);
+        if (!options.mode)
+            throw CLI::ValidationError("--mode", "'" + word + "' is not train, eval, test, predict or global");
+    };
+    command.add_option_function<std::string>("--mode", set, "train, eval, test, predict or global")->type_name("MODE");
+}
+
+void addRunChoices(CLI::App& command, Options& options) {
+    command.add_option("--workspace", options.workspace, "Take paths and choices from a saved workspace")
+        ->type_name("FILE");
+    addOptional(command, "--where", options.where,
+                "Only runs for which this holds: 'lr < 1e-3 and best(eval/acc) > 0.9'")
+        ->type_name("EXPR");
+    command.add_option("--sort", options.sort, "Order by a metric (best first), a param or an expression (rising)")
+        ->type_name("EXPR");
+    command.add_flag("--descending", options.descending, "Sort from high to low")
+        ->excludes(command.add_flag("--ascending", options.ascending, "Sort from low to high"));
+    addOptional(command, "--top", options.top, "Only the first N runs in that order")
+        ->check(CLI::PositiveNumber.description(""))
+        ->type_name("N");
+    addOptional(command, "--group-by", options.groupBy, "Params set off by commas, or /REGEX/ for run names")
+        ->type_name("KEYS");
+    addOptional(command, "--folder-params", options.folderPattern, "Named groups that find params in run names")
+        ->type_name("REGEX");
+    addRepeated(command, "--derive", options.derived, "Add a metric: 'gap=eval/loss - train/loss'")
+        ->type_name("NAME=EXPR");
+    addRepeated(command, "--higher-is-better", options.higher, "Correct the guessed direction of a metric")
+        ->type_name("METRIC");
+    addRepeated(command, "--lower-is-better", options.lower, "Correct the guessed direction of a metric")
+        ->type_name("METRIC");
+}
+
+void addExport(CLI::App& command, Options& options) {
+    command.add_option("-o,--output", options.output, "A chart (.png, .svg, .pdf) or its data (.csv, .h5)")
+        ->required()
+        ->type_name("FILE");
+    addRepeated(command, "--metric", options.metrics, "A metric, MODE/METRIC or an expression; several make a grid")
+        ->type_name("METRIC")
+        ->excludes(command.add_option("--histogram", options.histogram, "A histogram or saved tensor, over steps")
+                       ->type_name("NAME"));
+    command.add_option("--view", options.view, "Of a histogram; default: ridge")
+        ->check(CLI::IsMember({"ridge", "heat", "bands", "step"}))
+        ->type_name("");
+    command.add_option("--layout", options.layout, "Of CSV; default: long")
+        ->check(CLI::IsMember({"long", "wide"}))
+        ->type_name("");
+    command.add_flag("--overlay", options.overlay, "Draw all the metrics on one chart");
+    addOptional(command, "--x", options.xAxis, "step, global-step, time, index, epoch, or a metric")->type_name("AXIS");
+    addOptional(command, "--smoothing", options.smoothing, "Weight of the moving average")
+        ->check(CLI::Range(0.0, 0.9999).description(""))
+        ->type_name("0..0.9999");
+    command.add_flag("--log-x", options.logX, "Logarithmic x axis");
+    command.add_flag("--log-y", options.logY, "Logarithmic y axis");
+    command.add_flag("--ignore-outliers", options.ignoreOutliers,
+                     "Fit the y axis to the bulk, and mark what is off it");
+    command.add_flag("--superseded", options.superseded, "Also draw the points that a resume superseded");
+    addOptional(command, "--split", options.split, "A chart for each mode or run")
+        ->check(CLI::IsMember({"none", "mode", "run"}))
+        ->type_name("");
+    addOptional(command, "--spread", options.spread, "The band of a group")
+        ->check(CLI::IsMember({"std", "minmax"}))
+        ->type_name("");
+    addOptional(command, "--baseline", options.baseline, "Draw the difference from this run")->type_name("RUN");
+    addOptional(command, "--color-by", options.colorBy, "Colour runs by a param")->type_name("PARAM");
+    addOptional(command, "--label-by", options.labelBy, "Label runs by a param")->type_name("PARAM");
+    addOptional(command, "--width", options.width, "In pixels of the PNG, or at 96 per inch for SVG and PDF")
+        ->check(CLI::Range(200, 16000).description(""))
+        ->type_name("N");
+    addOptional(command, "--height", options.height, "As --width")
+        ->check(CLI::Range(150, 16000).description(""))
+        ->type_name("N");
+    command.add_option("--dpi", options.dpi, "Of the PNG; default: 192")
+        ->check(CLI::Range(36, 1200).description(""))
+        ->type_name("N");
+    command.add_flag("--dark", options.dark, "Use the dark theme");
+}
+
+}  // namespace
+
+tl::expected<Options, ExitStatus> parseCommandLine(int argc, char** argv) {
+    Options options;
+    CLI::App program("Shows what happened in machine-learning training runs. Without a command, it opens the window.",
+                     "trialview");
+    program.set_version_flag("--version", "trialview " TRIALVIEW_VERSION);
+    program.require_subcommand(0, 1);
+    addInput(program, options);
+    program.add_flag("--demo", options.demo, "Open the sample runs");
+    program.add_option("--workspace", options.workspace, "Open a saved workspace")->type_name("FILE");
+
+    const auto addCommand = [&](const std::string& name, const std::string& help) -> CLI::App& {
+        CLI::App& command = *program.add_subcommand(name, help);
+        command.parse_complete_callback([&options, name] { options.command = name; });
+        addInput(command, options);
+        addFormat(command, options);
+        if (name != "value")
+            addOptional(command, "--run", options.run, "Only runs whose name has this in it")->type_name("REGEX");
+        return command;
+    };
+    const auto addListing = [&](const std::string& name, const std::string& help) {
+        CLI::App& command = addCommand(name, help);
+        addOptional(command, "--name", options.name, "Only series whose name has this in it")->type_name("REGEX");
+        addMode(command, options);
+    };
+    addCommand("runs", "List the runs");
+    addListing("summary", "Sum up each scalar series");
+    addListing("scalars", "Print every point");
+    addListing("tensors", "Print the statistics of every saved tensor");
+    addListing("histograms", "List the recorded histograms");
+    addCommand("collections", "List the members of each collection");
+    addCommand("params", "Print the hyperparameters");
+    addCommand("epochs", "Print the metrics of each epoch");
+
+    CLI::App& check = addCommand("check", "Look for signs that training went wrong; exits 3 if there are any");
+    addRepeated(check, "--threshold", options.thresholds, "Change a rule's threshold, or turn it off with RULE=off")
+        ->type_name("RULE=VALUE");
+    check.add_option("--workspace", options.workspace, "Take paths and thresholds from a saved workspace")
+        ->type_name("FILE");
+
+    CLI::App& compare = addCommand("compare", "Print the table of runs, their params and results");
+    addRunChoices(compare, options);
+    addRepeated(compare, "--metric", options.metrics, "A metric to show; the first gives the best step")
+        ->type_name("METRIC");
+    compare.add_flag("--all-params", options.allParams, "Also show params that all runs share");
+
+    CLI::App& value = addCommand("value", "Write one tensor as a .npy file");
+    addOptional(value, "--name", options.name, "The tensor")->required()->type_name("NAME");
+    value.add_option("--step", options.step, "The step within its mode")->required()->type_name("N");
+    addMode(value, options);
+    addOptional(value, "--worker", options.worker, "Needed if several workers saved it")->type_name("WORKER");
+    addOptional(value, "--run", options.run, "Needed if several runs have it")->type_name("RUN");
+    value.add_option("-o,--output", options.output, "The .npy file")->required()->type_name("FILE");
+
+    CLI::App& exporting = addCommand("export", "Write a chart or its data");
+    addExport(exporting, options);
+    addMode(exporting, options);
+    addRunChoices(exporting, options);
+
+    try {
+        program.parse(argc, argv);
+        if (!options.command.empty() && options.paths.empty() && options.workspace.empty())
+            throw CLI::RequiredError("PATH");
+    } catch (const CLI::ParseError& error) {
+        return tl::make_unexpected(program.exit(error) == 0 ? ExitStatus::Done : ExitStatus::WrongCall);
+    }
+    return options;
+}
+
+}  // namespace trialview

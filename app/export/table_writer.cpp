@@ -1,0 +1,121 @@
+#include "app/export/table_writer.h"
+
+#include <fmt/format.h>
+
+#include "model/text.h"
+
+namespace trialview {
+namespace {
+
+std::size_t displayWidth(std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
+}  // namespace
+
+void TableWriter::write(TableStyle style, const std::vector<std::string>& columns,
+                        const std::function<void(TableWriter&)>& rows, const ByteSink& sink) {
+    TableWriter writer(style, columns, sink);
+    const auto addHeader = [&] {
+        for (const std::string& column : columns) writer.text(column);
+    };
+    if (style == TableStyle::Aligned) {
+        writer.measuring_ = true;
+        addHeader();
+        rows(writer);
+        writer.measuring_ = false;
+    }
+    if (style != TableStyle::Json) addHeader();
+    if (style == TableStyle::Markdown) {
+        for (std::size_t i = 0; i < columns.size(); ++i) writer.buffer_ += "| --- ";
+        writer.buffer_ += "|\n";
+    }
+    rows(writer);
+    if (style == TableStyle::Json) writer.buffer_ += writer.rows_ == 0 ? "[]\n" : "\n]\n";
+    sink(writer.buffer_);
+}
+
+TableWriter& TableWriter::text(std::string_view text) { return cell(text, Kind::Text); }
+
+TableWriter& TableWriter::number(Number value) {
+    if (!value.known()) return unknown();
+    // JSON has no words for these.
+    const bool quoted = style_ == TableStyle::Json && !std::isfinite(value.toDouble());
+    return cell(value.text(), quoted ? Kind::Text : Kind::Number);
+}
+
+TableWriter& TableWriter::integer(std::int64_t value) {
+    const fmt::format_int digits(value);
+    return cell({digits.data(), digits.size()}, Kind::Number);
+}
+
+TableWriter& TableWriter::cell(std::string_view text, Kind kind) {
+    switch (style_) {
+        case TableStyle::Aligned: addAligned(text, kind); break;
+        case TableStyle::Json: addJson(text, kind); break;
+        case TableStyle::Markdown: addMarkdown(text); break;
+        default: addDelimited(text, kind);
+    }
+    if (++column_ < columns_.size()) return *this;
+    column_ = 0;
+    if (measuring_) return *this;
+    if (style_ == TableStyle::Aligned) buffer_.resize(buffer_.find_last_not_of(' ') + 1);
+    buffer_ += style_ == TableStyle::Json ? "}" : style_ == TableStyle::Markdown ? "|\n" : "\n";
+    ++rows_;
+    constexpr std::size_t flushAt = 64 << 10;
+    if (buffer_.size() >= flushAt) {
+        sink_(buffer_);
+        buffer_.clear();
+    }
+    return *this;
+}
+
+void TableWriter::addAligned(std::string_view text, Kind kind) {
+    const std::string shown = kind == Kind::Text ? printable(text) : std::string(text);
+    if (measuring_) {
+        widths_[column_] = std::max(widths_[column_], displayWidth(shown));
+        if (kind == Kind::Number) numeric_[column_] = true;
+        return;
+    }
+    const std::size_t padding = widths_[column_] - std::min(widths_[column_], displayWidth(shown));
+    buffer_.append(numeric_[column_] ? padding : 0, ' ')
+        .append(shown)
+        .append((numeric_[column_] ? 0 : padding) + 2, ' ');
+}
+
+void TableWriter::addJson(std::string_view text, Kind kind) {
+    buffer_ += column_ > 0 ? "," : rows_ == 0 ? "[\n{" : ",\n{";
+    buffer_.append(jsonQuoted(columns_[column_])).append(":");
+    buffer_ += kind == Kind::Text ? jsonQuoted(text) : kind == Kind::Number ? std::string(text) : "null";
+}
+
+void TableWriter::addDelimited(std::string_view text, Kind kind) {
+    const char separator = style_ == TableStyle::SpreadsheetTsv ? '\t' : ',';
+    if (column_ > 0) buffer_ += separator;
+    const bool formula = kind == Kind::Text && style_ != TableStyle::Csv && text.find_first_of("=+-@\t\r") == 0;
+    const auto needsQuotes = [&](char c) { return c == separator || c == '"' || c == '\n' || c == '\r'; };
+    if (kind != Kind::Text || std::ranges::none_of(text, needsQuotes)) {
+        buffer_.append(formula ? 1 : 0, '\'').append(text);
+        return;
+    }
+    buffer_ += formula ? "\"'" : "\"";
+    for (const char c : text) buffer_.append(c == '"' ? 2 : 1, c);
+    buffer_ += '"';
+}
+
+void TableWriter::addMarkdown(std::string_view text) {
+    buffer_ += "| ";
+    const std::string shown = printable(text);
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        // An underscore inside a word is no emphasis, and names are full of them.
+        const auto inWord = [&](std::size_t at) {
+            return at < shown.size() && (isLetter(shown[at]) || isDigit(shown[at]));
+        };
+        const bool markup =
+            shown[i] == '_' ? !(inWord(i - 1) && inWord(i + 1)) : contains("\\|*`<>[]&~$", {&shown[i], 1});
+        buffer_.append(markup ? 1 : 0, '\\') += shown[i];
+    }
+    buffer_ += ' ';
+}
+
+}  // namespace trialview
