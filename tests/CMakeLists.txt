@@ -1,0 +1,42 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+trialview_headers(tests test_includes)
+
+add_library(trialview_test_support STATIC support/event_writer.cpp support/scratch_folder.cpp support/test_suite.cpp)
+target_include_directories(trialview_test_support PUBLIC ${test_includes})
+target_link_libraries(trialview_test_support PUBLIC trialview_readers Qt6::Test rapidcheck)
+target_compile_definitions(trialview_test_support PUBLIC TRIALVIEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Links all of FOLDER into one program, FOLDER_tests. Each some_thing_test.cpp is the CTest test SomeThingTest.
+function(trialview_tests folder main)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(NOT sources)
+        return()
+    endif()
+    add_executable(${folder}_tests ${main} ${sources})
+    target_link_libraries(${folder}_tests PRIVATE trialview_test_support ${ARGN})
+    set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON)
+    target_precompile_headers(${folder}_tests PRIVATE <QTest> <filesystem> <fmt/format.h>)
+    # The code under test is optimised; the tests need only to compile quickly.
+    target_compile_options(${folder}_tests PRIVATE -O0)
+
+    list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+    foreach(source ${sources})
+        cmake_path(GET source STEM stem)
+        string(REPLACE "_" ";" words ${stem})
+        set(suite "")
+        foreach(word ${words})
+            string(SUBSTRING ${word} 0 1 initial)
+            string(SUBSTRING ${word} 1 -1 rest)
+            string(TOUPPER ${initial} initial)
+            string(APPEND suite ${initial}${rest})
+        endforeach()
+        add_test(NAME ${suite} COMMAND ${folder}_tests ${suite})
+        set_tests_properties(${suite} PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1;QT_QPA_PLATFORM=offscreen")
+    endforeach()
+endfunction()
+
+trialview_tests(model support/core_main.cpp)
+trialview_tests(formats support/core_main.cpp)
+trialview_tests(live support/core_main.cpp)
