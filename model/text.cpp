@@ -125,10 +125,14 @@ std::string roundedText(double value, int digits) {
     return fmt::format("{:.{}g}", value, digits);
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
+std::string withCommas(std::size_t count) {
     std::string digits = std::to_string(count);
     for (std::size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, ",");
-    return fmt::format("{} {}{}", digits, noun, count == 1 || noun.ends_with('s') ? "" : "s");
+    return digits;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", withCommas(count), noun, count == 1 || noun.ends_with('s') ? "" : "s");
 }
 
 std::string validUtf8(std::string_view text) {

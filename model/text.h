@@ -69,6 +69,8 @@ std::string exactText(double value);
 std::string exactText(float value);
 /// For people: at most `digits` significant digits, but whole numbers in full.
 std::string roundedText(double value, int digits = 5);
+/// "1,200".
+std::string withCommas(std::size_t count);
 /// "1 point", "1,200 points".
 std::string counted(std::size_t count, std::string_view noun);
 

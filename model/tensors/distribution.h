@@ -36,4 +36,10 @@ struct DistributionSeries {
 std::vector<DistributionSeries> distributionsOf(const Run& run, std::string_view name, StatisticsCache& cache,
                                                 const std::stop_token& stop = {});
 
+/// Of one series of either kind.
+DistributionSeries distributionsOf(const Run& run, const SeriesId& id, StatisticsCache& cache, const std::stop_token& stop = {});
+
+/// The logged histograms with this id, or those computed from its saved tensors.
+HistogramSeries histogramSeriesOf(const Run& run, const SeriesId& id, StatisticsCache& cache);
+
 }  // namespace trialview

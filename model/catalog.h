@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/compare/selection.h"
+
+namespace trialview {
+
+/// One name in one collection, over all the shown runs.
+struct CatalogEntry {
+    std::string collection;
+    std::string name;  ///< The metric, or the tensor of a reduction.
+    std::string searchText;
+    bool scalar = false, tensor = false, histogram = false, media = false;
+    bool numbers = false;  ///< Of a tensor: its values were saved, and are not text.
+    std::uint8_t modes = 0;               ///< A bit for each mode that it has.
+    std::vector<std::string> reductions;  ///< The metrics that a writer saved in place of the tensor.
+
+    bool hasMode(Mode mode) const { return (modes >> static_cast<unsigned>(mode) & 1U) != 0; }
+    bool operator==(const CatalogEntry&) const = default;
+};
+
+/// Everything that can be shown: losses and scores first, and otherwise in natural order, a collection together.
+using Catalog = std::vector<CatalogEntry>;
+
+Catalog catalogOf(const Selection& selection);
+
+/// What someone whose training went wrong looks at first: 0 for a loss, 1 for a score, 2 for the rest.
+int prominenceOf(std::string_view name);
+
+/// The entries that hold every word of `search`, in any letter case; or that match it, if it is `/REGEX/`.
+std::vector<std::uint32_t> searchCatalog(const Catalog& catalog, std::string_view search);
+
+/// Pairs of collection and name; an empty name stands for the whole collection.
+using NameSelection = std::set<std::pair<std::string, std::string>>;
+
+inline bool isSelected(const CatalogEntry& entry, const NameSelection& names) {
+    return !names.empty() && (names.contains({entry.collection, entry.name}) || names.contains({entry.collection, ""}));
+}
+
+/// Tells the collections of a run's series: the recorded ones, else the one derived from its name.
+class CollectionFinder {
+public:
+    explicit CollectionFinder(const Run& run);
+    std::vector<std::string_view> of(const SeriesId& id, std::string_view fallback) const;
+
+private:
+    std::unordered_map<std::string_view, std::vector<std::string_view>> recorded_;
+};
+
+}  // namespace trialview

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "model/epochs.h"
+
+namespace trialview {
+
+/// What the user has said of one run.
+struct RunNote {
+    bool hidden = false;
+    std::string label, note;
+    std::vector<std::string> tags;
+    std::string predecessor;  ///< The folder of the job that this one resumed.
+
+    bool operator==(const RunNote&) const = default;
+};
+
+/// How runs are chosen, ordered, grouped and named. Every view and command shares these.
+struct RunChoices {
+    std::map<std::string, RunNote> notes;  ///< By folder.
+    std::string filter;
+    std::string sortBy;
+    std::optional<bool> descending;  ///< Unset: a metric's best first, anything else rising.
+    std::size_t top = 0;             ///< 0 for all.
+    std::string groupBy;             ///< Params set off by commas, or `/REGEX/`.
+    std::string folderPattern;
+    std::string colorBy, labelBy;
+    std::string baseline;                        ///< A run's folder or name.
+    std::map<std::string, std::string> derived;  ///< Expressions by name.
+    Directions directions;
+
+    bool operator==(const RunChoices&) const = default;
+};
+
+/// A run as the choices present it.
+struct ChosenRun {
+    RunPtr run;
+    std::string label;
+    Params params;  ///< The run's own, and those in its folder's name.
+    RunNote note;
+    RunStatus status = RunStatus::Idle;
+    std::string group;
+    std::string colorLabel;  ///< What its colour stands for, where that is a param.
+    std::size_t color = 0;
+    std::optional<double> shade;  ///< Its place from 0 to 1, where the colour follows a number with many values.
+    bool matches = true;          ///< It passes the filter and is among the top.
+
+    bool shown() const { return matches && !note.hidden; }
+};
+
+}  // namespace trialview

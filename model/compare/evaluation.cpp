@@ -1,0 +1,351 @@
+#include "model/compare/evaluation.h"
+
+#include <re2/re2.h>
+
+#include "model/points_writer.h"
+#include "model/repeats.h"
+
+namespace trialview {
+namespace {
+
+using Op = Expression::Kind;
+
+/// Derived metrics may name each other, and so themselves.
+constexpr int deepestDerivation = 6;
+
+double arithmetic(const Expression& node, double a, double b) {
+    const auto truth = [](double value) { return value != 0 && !std::isnan(value); };
+    const auto flag = [](bool value) { return value ? 1.0 : 0.0; };
+    switch (node.kind) {
+        case Op::Call: return node.function(a, b);
+        case Op::Not: return flag(!truth(a));
+        case Op::Negate: return -a;
+        case Op::And: return flag(truth(a) && truth(b));
+        case Op::Or: return flag(truth(a) || truth(b));
+        case Op::Add: return a + b;
+        case Op::Subtract: return a - b;
+        case Op::Multiply: return a * b;
+        case Op::Divide: return a / b;
+        case Op::Remainder: return a - b * std::floor(a / b);
+        case Op::Power: return std::pow(a, b);
+        case Op::Less: return flag(a < b);
+        case Op::LessOrEqual: return flag(a <= b);
+        case Op::Greater: return flag(a > b);
+        case Op::GreaterOrEqual: return flag(a >= b);
+        case Op::Equal: return flag(a == b);
+        case Op::NotEqual: return flag(a != b);
+        default: return notANumber;
+    }
+}
+
+/// Some writers store every setting as text, and PyTorch stores True as 1.
+std::optional<double> numberIn(const Value& value) {
+    if (value.number || !value.text) return value.number;
+    return isOneOf(*value.text, {"true", "false"}) ? (value.isTrue() ? 1 : 0) : parseDouble(*value.text);
+}
+
+Value combine(const Expression& node, const Value& a, const Value& b) {
+    const auto flag = [](bool value) { return Value{value ? 1.0 : 0.0}; };
+    switch (node.kind) {
+        case Op::Not: return flag(!a.isTrue());
+        case Op::And: return flag(a.isTrue() && b.isTrue());
+        case Op::Or: return flag(a.isTrue() || b.isTrue());
+        case Op::Matches: return flag(a.text && RE2::PartialMatch(*a.text, *node.pattern));
+        default: break;
+    }
+    const auto x = numberIn(a);
+    const auto y = node.operands.size() > 1 ? numberIn(b) : 0.0;
+    if (x && y) return {arithmetic(node, *x, *y)};
+    if (node.kind != Op::Equal && node.kind != Op::NotEqual) return {};
+    // Tags are one text with a line for each; so is a status that is both `running` and `open`.
+    const auto hasLine = [](const Value& lines, const Value& line) {
+        if (!lines.text || !line.text) return false;
+        const std::vector<std::string_view> all = split(*lines.text, '\n');
+        return std::ranges::find(all, *line.text) != all.end();
+    };
+    return flag((hasLine(a, b) || hasLine(b, a)) == (node.kind == Op::Equal));
+}
+
+std::optional<Value> propertyOf(const ChosenRun& run, std::string_view name) {
+    if (const auto param = run.params.find(name); param != run.params.end()) return Value::of(param->second);
+    const auto text = [](std::string_view value) { return Value{std::nullopt, std::string(value)}; };
+    if (name == "name" || name == "run") return text(run.note.label.empty() ? run.run->name : run.note.label);
+    if (name == "status") return text(fmt::format("{}{}", statusName(run.status), run.run->finished ? "" : "\nopen"));
+    if (name == "tag") return text(joined(run.note.tags, "\n"));
+    if (name == "note") return text(run.note.note);
+    return std::nullopt;
+}
+
+std::optional<ScalarSeries> leaderOf(std::vector<ScalarSeries> all) {
+    constexpr std::array preference{Mode::Eval, Mode::Train, Mode::Global, Mode::Test, Mode::Predict};
+    const auto leader = std::ranges::min_element(all, {}, [&](const ScalarSeries& s) { return std::ranges::find(preference, s.id.mode); });
+    if (leader == all.end()) return std::nullopt;
+    leader->points = passesOf(leader->points).latest;
+    return std::move(*leader);
+}
+
+/// Splits `eval/loss`.
+std::pair<std::optional<Mode>, std::string_view> splitModePrefix(std::string_view name) {
+    const std::size_t slash = name.find('/');
+    const auto mode = slash == std::string_view::npos ? std::nullopt : modeOfWord(name.substr(0, slash));
+    return {mode, mode ? name.substr(slash + 1) : name};
+}
+
+Expression nameOrExpression(std::string_view text) { return parseExpression(text).value_or(Expression{.kind = Op::Name, .text = std::string(text)}); }
+
+}  // namespace
+
+/// An expression over the points of one run's series.
+class Evaluator::SeriesComputation {
+public:
+    SeriesComputation(const Evaluator& evaluator, const ChosenRun& run, const Expression& expression, int depth)
+        : evaluator_(evaluator), run_(run), depth_(depth), root_(bind(expression)) {}
+
+    /// The first series named gives the steps. One with several modes gives a result for each.
+    std::vector<ScalarSeries> compute() {
+        std::vector<ScalarSeries> results;
+        if (inputs_.empty() || !complete_) return results;
+        const auto widest = std::ranges::max_element(inputs_, {}, &std::vector<ScalarSeries>::size);
+        for (const ScalarSeries& variant : *widest) {
+            std::vector<const ScalarSeries*> chosen;
+            for (const std::vector<ScalarSeries>& input : inputs_) {
+                if (const ScalarSeries* partner = partnerOf(variant, input)) chosen.push_back(partner);
+            }
+            if (chosen.size() < inputs_.size()) continue;
+            ScalarSeries result{{"", "", variant.id.worker, variant.id.mode}, computePoints(chosen), chosen.front()->epochOffset};
+            if (!result.points.empty()) results.push_back(std::move(result));
+        }
+        return results;
+    }
+
+private:
+    struct Bound {
+        enum class Source : std::uint8_t { Constant, Input, Step, Operation };
+        Source source = Source::Constant;
+        double constant = 0;
+        std::size_t input = 0;
+        const Expression* node = nullptr;
+        std::vector<Bound> operands;
+    };
+
+    Bound bind(const Expression& node) {
+        if (node.kind == Op::Name) {
+            if (std::vector<ScalarSeries> series = evaluator_.seriesOfName(run_, node.text, depth_); !series.empty()) {
+                for (ScalarSeries& one : series) one.points = passesOf(one.points).latest;
+                inputs_.push_back(std::move(series));
+                return {Bound::Source::Input, 0, inputs_.size() - 1};
+            }
+            if (node.text == "step") return {Bound::Source::Step};
+        }
+        if (node.operands.empty() || node.kind == Op::Aggregate) {
+            const auto constant = numberIn(evaluator_.valueOf(run_, node, depth_));
+            complete_ = complete_ && constant;
+            return {Bound::Source::Constant, constant.value_or(0)};
+        }
+        Bound result{.source = Bound::Source::Operation, .node = &node};
+        for (const Expression& operand : node.operands) result.operands.push_back(bind(operand));
+        return result;
+    }
+
+    static const ScalarSeries* partnerOf(const ScalarSeries& variant, const std::vector<ScalarSeries>& input) {
+        const bool oneMode = std::ranges::all_of(input, [&](const ScalarSeries& s) { return s.id.mode == input.front().id.mode; });
+        const ScalarSeries* partner = nullptr;
+        for (const ScalarSeries& series : input) {
+            if (&series == &variant) return &series;
+            const bool closer = partner == nullptr || (series.id.worker == variant.id.worker && partner->id.worker != variant.id.worker);
+            if ((oneMode || series.id.mode == variant.id.mode) && closer) partner = &series;
+        }
+        return partner;
+    }
+
+    Points computePoints(const std::vector<const ScalarSeries*>& chosen) const {
+        const ScalarSeries& base = *chosen.front();
+        std::vector<std::optional<AlignedSeries>> others(chosen.size());
+        for (std::size_t i = 1; i < chosen.size(); ++i) {
+            if (chosen[i]->id != base.id || chosen[i]->points.blocks() != base.points.blocks()) others[i].emplace(*chosen[i]);
+        }
+        std::vector<double> values(chosen.size());
+        PointsWriter out;
+        base.points.forEach([&](Point point) {
+            for (std::size_t i = 0; i < chosen.size(); ++i) {
+                if (others[i] && !others[i]->covers(base, point)) return;
+                values[i] = others[i] ? others[i]->at(base, point) : point.value.toDouble();
+            }
+            point.value = Number(evaluate(root_, values, static_cast<double>(point.step)));
+            out.add(point);
+        });
+        return out.take();
+    }
+
+    static double evaluate(const Bound& bound, const std::vector<double>& values, double step) {
+        switch (bound.source) {
+            case Bound::Source::Constant: return bound.constant;
+            case Bound::Source::Input: return values[bound.input];
+            case Bound::Source::Step: return step;
+            default: break;
+        }
+        return arithmetic(*bound.node, evaluate(bound.operands.front(), values, step), bound.operands.size() > 1 ? evaluate(bound.operands.back(), values, step) : 0);
+    }
+
+    const Evaluator& evaluator_;
+    const ChosenRun& run_;
+    int depth_;
+    std::vector<std::vector<ScalarSeries>> inputs_;
+    bool complete_ = true;
+    Bound root_;
+};
+
+double asWritten(Number value) {
+    return value.type() == ColumnType::Float32 ? parseDouble(value.text()).value_or(notANumber) : value.toDouble();
+}
+
+bool sortsBefore(const Value& a, const Value& b, bool descending) {
+    const auto classOf = [](const Value& value) { return value.number ? (std::isnan(*value.number) ? 2 : 0) : value.text ? 1 : 3; };
+    if (classOf(a) != classOf(b) || classOf(a) > 1) return classOf(a) < classOf(b);
+    const Value& first = descending ? b : a;
+    const Value& second = descending ? a : b;
+    return a.number ? first.number < second.number : naturalLess(first.text.value_or(""), second.text.value_or(""));
+}
+
+std::vector<const ScalarSeries*> seriesNamed(const Run& run, std::string_view name) {
+    const auto [mode, rest] = splitModePrefix(name);
+    std::array<std::vector<const ScalarSeries*>, 3> found;
+    for (const ScalarSeries& series : run.scalars) {
+        if (series.id.metric == name) found[0].push_back(&series);
+        if (mode == series.id.mode && series.id.metric == rest) found[1].push_back(&series);
+        if (series.id.name == name) found[2].push_back(&series);
+    }
+    return std::move(found[!found[0].empty() ? 0 : !found[1].empty() ? 1 : 2]);
+}
+
+Evaluator::Evaluator(const std::map<std::string, std::string>& derived, Directions directions) : directions_(std::move(directions)) {
+    for (const auto& [name, text] : derived) derived_.emplace(name, nameOrExpression(text));
+}
+
+std::vector<ScalarSeries> Evaluator::seriesOfName(const ChosenRun& run, std::string_view name, int depth) const {
+    std::vector<ScalarSeries> result;
+    for (const ScalarSeries* series : seriesNamed(*run.run, name)) result.push_back(*series);
+    const auto [mode, rest] = derived_.contains(name) ? std::pair(std::optional<Mode>(), name) : splitModePrefix(name);
+    const auto derived = derived_.find(rest);
+    if (!result.empty() || derived == derived_.end() || depth >= deepestDerivation) return result;
+    for (ScalarSeries& series : seriesOf(run, derived->second, depth + 1)) {
+        series.id.name = series.id.metric = rest;
+        if (mode.value_or(series.id.mode) == series.id.mode) result.push_back(std::move(series));
+    }
+    return result;
+}
+
+std::vector<ScalarSeries> Evaluator::seriesOf(const ChosenRun& run, const Expression& expression, int depth) const {
+    return expression.kind == Op::Name ? seriesOfName(run, expression.text, depth) : SeriesComputation(*this, run, expression, depth).compute();
+}
+
+std::vector<ScalarSeries> Evaluator::series(const ChosenRun& run, std::string_view text) const {
+    std::vector<ScalarSeries> result = seriesOfName(run, text, 0);
+    if (!result.empty()) return result;
+    result = seriesOf(run, nameOrExpression(text), 0);
+    for (ScalarSeries& series : result) {
+        if (series.id.name.empty()) series.id.name = series.id.metric = text;
+    }
+    return result;
+}
+
+std::optional<ScalarSeries> Evaluator::leadingSeries(const ChosenRun& run, std::string_view text) const { return leaderOf(series(run, text)); }
+
+Direction Evaluator::direction(std::string_view text) const {
+    const std::string_view metric = splitModePrefix(text).second;
+    for (const std::string_view name : {text, metric}) {
+        if (const auto chosen = directions_.find(name); chosen != directions_.end()) return chosen->second;
+    }
+    return trialview::directionOf(splitModeMarker(text).metric, directions_);
+}
+
+Direction Evaluator::directionOf(const Expression& expression) const {
+    return expression.operands.empty() ? direction(expression.text) : directionOf(expression.operands.front());
+}
+
+Point Evaluator::bestOf(const Points& points, Direction direction) {
+    const Extremes extremes = extremesOf(points);
+    return direction == Direction::LowerIsBetter ? extremes.lowest : extremes.highest;
+}
+
+Value Evaluator::valueOf(const ChosenRun& run, const Expression& expression, int depth) const {
+    switch (expression.kind) {
+        case Op::Number: return {expression.number};
+        case Op::Text: return {std::nullopt, expression.text};
+        case Op::Aggregate: return aggregate(run, expression, depth);
+        case Op::Name: break;
+        default:
+            return combine(expression, valueOf(run, expression.operands.front(), depth),
+                           expression.operands.size() > 1 ? valueOf(run, expression.operands.back(), depth) : Value{});
+    }
+    if (const auto property = propertyOf(run, expression.text)) return *property;
+    const auto series = leaderOf(seriesOfName(run, expression.text, depth));
+    return series ? Value{asWritten(series->points.back().value)} : Value{};
+}
+
+Value Evaluator::aggregate(const ChosenRun& run, const Expression& call, int depth) const {
+    const auto series = leaderOf(seriesOf(run, call.operands.front(), depth));
+    if (!series) return {};
+    const Points& points = series->points;
+    if (call.text == "count") return {static_cast<double>(points.size())};
+    if (call.text == "first" || call.text == "last") return {asWritten((call.text == "first" ? points.front() : points.back()).value)};
+    if (call.text == "mean") {
+        double sum = 0;
+        double count = 0;
+        points.forEach([&](const Point& point) {
+            if (std::isnan(point.value.toDouble())) return;
+            sum += point.value.toDouble();
+            ++count;
+        });
+        return {sum / count};
+    }
+    const Point best = bestOf(points, call.text == "min" ? Direction::LowerIsBetter : call.text == "max" ? Direction::HigherIsBetter : directionOf(call.operands.front()));
+    if (call.text != "best_step" && call.text != "at_best") return {asWritten(best.value)};
+    if (std::isnan(best.value.toDouble())) return {};
+    if (call.text == "best_step") return {static_cast<double>(best.step)};
+    const auto other = leaderOf(seriesOf(run, call.operands.back(), depth));
+    return other ? Value{AlignedSeries(*other).at(*series, best)} : Value{};
+}
+
+tl::expected<Expression, ExpressionError> Evaluator::compile(const std::string& text, const std::vector<ChosenRun>& runs) const {
+    const Expression asName{.kind = Op::Name, .text = text};
+    if (!runs.empty() && !unknownName(asName, runs)) return asName;
+    auto parsed = parseExpression(text);
+    if (const auto error = parsed ? unknownName(*parsed, runs) : std::nullopt) return tl::make_unexpected(*error);
+    return parsed;
+}
+
+std::optional<ExpressionError> Evaluator::unknownName(const Expression& expression, const std::vector<ChosenRun>& runs) const {
+    for (const Expression& operand : expression.operands) {
+        if (auto error = unknownName(operand, runs)) return error;
+    }
+    const std::string& name = expression.text;
+    const auto has = [&](const ChosenRun& run) { return propertyOf(run, name) || !seriesNamed(*run.run, name).empty(); };
+    if (expression.kind != Op::Name || name == "step" || derived_.contains(name) || derived_.contains(splitModePrefix(name).second) ||
+        runs.empty() || std::ranges::any_of(runs, has)) {
+        return std::nullopt;
+    }
+    const auto isValue = [&](const ChosenRun& run) { return std::ranges::any_of(run.params, [&](const auto& param) { return param.second.text == name; }); };
+    const std::string hint = std::ranges::any_of(runs, isValue) ? fmt::format("; write \"{}\" for the text", name)
+                             : contains(splitModePrefix(name).second, "/") ? "; to divide, put spaces around the '/'" : "";
+    return ExpressionError{fmt::format("no run has a param or metric '{}'{}", name, hint), expression.position};
+}
+
+AlignedSeries::AlignedSeries(const ScalarSeries& series)
+    : epochOffset_(series.epochOffset), samples_(samplesOf(traceOf(series.points, PointAxis::GlobalStep)).sorted()) {}
+
+double AlignedSeries::positionOf(const ScalarSeries& other, const Point& point) const {
+    const auto step = static_cast<double>(point.globalStep);
+    if (!epochOffset_) return step;
+    // This series counts epochs: go by the point's epoch, where that is known.
+    const double epoch = other.epochOffset ? step + *other.epochOffset : point.epoch;
+    return std::isnan(epoch) ? step : epoch - *epochOffset_;
+}
+
+double AlignedSeries::at(const ScalarSeries& other, const Point& point) const { return samples_.interpolate(positionOf(other, point)); }
+
+bool AlignedSeries::covers(const ScalarSeries& other, const Point& point) const {
+    return !samples_.x.empty() && Range{samples_.x.front(), samples_.x.back()}.contains(positionOf(other, point));
+}
+
+}  // namespace trialview

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "model/compare/choices.h"
+#include "model/compare/expression.h"
+#include "model/plot/trace.h"
+
+namespace trialview {
+
+/// What an expression gives for one run: a number, a text, or nothing where the run lacks what it names.
+struct Value {
+    std::optional<double> number;
+    std::optional<std::string> text;
+
+    bool known() const { return number || text; }
+    bool isTrue() const { return number ? *number != 0 && !std::isnan(*number) : text && !isOneOf(*text, {"", "false", "null"}); }
+    static Value of(const Param& param) { return {param.number, param.text}; }
+};
+
+/// A float32 as the double of its shortest text, so that a logged 0.9 is not below a typed 0.9.
+double asWritten(Number value);
+
+/// For sorting: numbers by size, then texts in natural order, then NaN, then nothing. Only the first two are reversed.
+bool sortsBefore(const Value& a, const Value& b, bool descending);
+
+/// The series that a metric, `MODE/METRIC` or a name as written stands for.
+std::vector<const ScalarSeries*> seriesNamed(const Run& run, std::string_view name);
+
+/// Computes filters and derived metrics over runs.
+class Evaluator {
+public:
+    Evaluator() = default;
+    Evaluator(const std::map<std::string, std::string>& derived, Directions directions);
+
+    /// For a name or an expression: one series per mode and worker. Superseded points are left out of a computed one.
+    std::vector<ScalarSeries> series(const ChosenRun& run, std::string_view text) const;
+    /// The one series that speaks for a metric, without superseded points: evaluation's, if it has several modes.
+    std::optional<ScalarSeries> leadingSeries(const ChosenRun& run, std::string_view text) const;
+    Direction direction(std::string_view text) const;
+    /// NaN never wins.
+    static Point bestOf(const Points& points, Direction direction);
+
+    Value value(const ChosenRun& run, const Expression& expression) const { return valueOf(run, expression, 0); }
+
+    /// Parses the text, and checks that some run has each name in it. A name such as `metrics/mAP50(B)` needs no
+    /// backticks where it stands alone.
+    tl::expected<Expression, ExpressionError> compile(const std::string& text, const std::vector<ChosenRun>& runs) const;
+
+private:
+    class SeriesComputation;
+
+    std::optional<ExpressionError> unknownName(const Expression& expression, const std::vector<ChosenRun>& runs) const;
+    Value valueOf(const ChosenRun& run, const Expression& expression, int depth) const;
+    Value aggregate(const ChosenRun& run, const Expression& call, int depth) const;
+    std::vector<ScalarSeries> seriesOf(const ChosenRun& run, const Expression& expression, int depth) const;
+    std::vector<ScalarSeries> seriesOfName(const ChosenRun& run, std::string_view name, int depth) const;
+    Direction directionOf(const Expression& expression) const;
+
+    std::map<std::string, Expression, std::less<>> derived_;
+    Directions directions_;
+};
+
+/// The series' value at a point of another series: its own at that step, else between its neighbours. NaN outside.
+class AlignedSeries {
+public:
+    explicit AlignedSeries(const ScalarSeries& series);
+    double at(const ScalarSeries& other, const Point& point) const;
+    bool covers(const ScalarSeries& other, const Point& point) const;
+
+private:
+    double positionOf(const ScalarSeries& other, const Point& point) const;
+
+    std::optional<int> epochOffset_;
+    Samples samples_;
+};
+
+}  // namespace trialview

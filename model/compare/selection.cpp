@@ -1,0 +1,318 @@
+#include "model/compare/selection.h"
+
+#include <re2/re2.h>
+
+#include <numeric>
+
+#include "model/repeats.h"
+
+namespace trialview {
+namespace {
+
+using In = SelectionProblem::In;
+
+Param paramOfText(std::string_view text) {
+    const auto number = parseDouble(text);
+    return {std::string(text), number && std::isfinite(*number) ? number : std::nullopt};
+}
+
+/// The named groups of a match; without any, the first group or else the whole match, under an empty name.
+Params capturesOf(const RE2& pattern, const std::string& text) {
+    const int count = pattern.NumberOfCapturingGroups() + 1;
+    std::vector<re2::StringPiece> groups(static_cast<std::size_t>(count));
+    Params params;
+    if (!pattern.Match(text, 0, text.size(), RE2::UNANCHORED, groups.data(), count)) return params;
+    for (const auto& [name, index] : pattern.NamedCapturingGroups()) {
+        const re2::StringPiece& group = groups[static_cast<std::size_t>(index)];
+        if (group.data() != nullptr) params[name] = paramOfText({group.data(), group.size()});
+    }
+    if (pattern.NamedCapturingGroups().empty()) params[""] = {std::string(groups[count > 1 ? 1 : 0])};
+    return params;
+}
+
+std::string describeParams(const ChosenRun& run, std::string_view keys) {
+    std::vector<std::string> parts;
+    for (const std::string_view key : split(keys, ',')) {
+        const auto found = run.params.find(trimmed(key));
+        // 1e-3 and 0.001 are one value.
+        const std::string value = found == run.params.end() ? "(none)" : found->second.number && std::abs(*found->second.number) < 0x1p53 ? exactText(*found->second.number) : found->second.text;
+        parts.push_back(fmt::format("{}={}", trimmed(key), value));
+    }
+    return joined(parts, ", ");
+}
+
+template <class Series, class Append>
+void prependSeries(std::vector<Series>& later, const std::vector<Series>& earlier, Append append) {
+    std::vector<Series> all = earlier;
+    for (Series& series : later) {
+        const auto same = std::ranges::find(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(earlier.size()), series.id, &Series::id);
+        if (same != all.begin() + static_cast<std::ptrdiff_t>(earlier.size())) {
+            append(*same, series);
+        } else {
+            all.push_back(std::move(series));
+        }
+    }
+    later = std::move(all);
+}
+
+Run joinedRuns(const Run& earlier, Run later) {
+    prependSeries(later.scalars, earlier.scalars, [](ScalarSeries& first, const ScalarSeries& second) {
+        first.points.append(second.points);
+        first.points = withoutRepeats(first.points);
+    });
+    const auto appendRecords = [](auto& first, const auto& second) {
+        auto records = *first.records;
+        records.insert(records.end(), second.records->begin(), second.records->end());
+        first.records = std::make_shared<const decltype(records)>(std::move(records));
+    };
+    prependSeries(later.tensors, earlier.tensors, appendRecords);
+    prependSeries(later.histograms, earlier.histograms, appendRecords);
+    prependSeries(later.media, earlier.media, appendRecords);
+    later.params.insert(earlier.params.begin(), earlier.params.end());
+    return later;
+}
+
+class Selector {
+public:
+    Selector(const RunChoices& choices, const SelectionContext& context) : choices_(choices), context_(context) {}
+
+    Selection select(const std::vector<RunPtr>& runs) {
+        result_.evaluator = Evaluator(choices_.derived, choices_.directions);
+        present(runs);
+        for (const auto& [name, text] : choices_.derived) {
+            result_.derivedNames.push_back(name);
+            compile(In::Derived, text);
+        }
+        if (const auto filter = compile(In::Filter, choices_.filter)) {
+            for (ChosenRun& run : result_.runs) run.matches = result_.evaluator.value(run, *filter).isTrue();
+        }
+        order();
+        group();
+        color();
+        findBaseline();
+        return std::move(result_);
+    }
+
+private:
+    void complain(In in, const std::string& text, std::string message) { result_.problems.push_back({in, text, {std::move(message)}}); }
+
+    std::optional<Expression> compile(In in, const std::string& text) {
+        if (trimmed(text).empty()) return std::nullopt;
+        auto compiled = result_.evaluator.compile(text, result_.runs);
+        if (compiled) return std::move(*compiled);
+        result_.problems.push_back({in, text, compiled.error()});
+        return std::nullopt;
+    }
+
+    RunNote noteOf(const Run& run) const {
+        const auto found = choices_.notes.find(run.folder);
+        return found != choices_.notes.end() ? found->second : RunNote{};
+    }
+
+    /// A resumed job stands for its predecessors, which are then not listed.
+    std::vector<RunPtr> joinResumed(std::vector<RunPtr> runs) const {
+        for (bool joinedAny = true; std::exchange(joinedAny, false);) {
+            for (const auto& [folder, note] : choices_.notes) {
+                if (note.predecessor.empty()) continue;
+                const auto later = std::ranges::find(runs, folder, &Run::folder);
+                const auto earlier = std::ranges::find(runs, note.predecessor, &Run::folder);
+                if (later == runs.end() || earlier == runs.end() || later == earlier) continue;
+                const bool earlierWaits = std::ranges::find(runs, noteOf(**earlier).predecessor, &Run::folder) != runs.end();
+                if (earlierWaits) continue;
+                *later = std::make_shared<const Run>(joinedRuns(**earlier, **later));
+                runs.erase(earlier);
+                joinedAny = true;
+            }
+        }
+        return runs;
+    }
+
+    void present(const std::vector<RunPtr>& runs) {
+        const RE2 pattern(choices_.folderPattern, RE2::Quiet);
+        const bool usePattern = pattern.ok() && !pattern.NamedCapturingGroups().empty();
+        if (!choices_.folderPattern.empty() && !usePattern) {
+            complain(In::FolderPattern, choices_.folderPattern, pattern.ok() ? "it needs a named group, such as (?P<lr>[0-9.]+)" : pattern.error());
+        }
+        for (const RunPtr& run : joinResumed(runs)) {
+            ChosenRun chosen{run, run->name, run->params, noteOf(*run), statusIn(*run, context_)};
+            if (run->name == ".") chosen.label = run->folder.substr(run->folder.rfind('/') + 1);
+            if (usePattern) chosen.params.merge(capturesOf(pattern, chosen.label));
+            chosen.params.merge(paramsInName(chosen.label));
+            if (!choices_.labelBy.empty()) chosen.label = describeParams(chosen, choices_.labelBy);
+            if (!chosen.note.label.empty()) chosen.label = chosen.note.label;
+            result_.runs.push_back(std::move(chosen));
+        }
+        for (const std::string& keys : {choices_.labelBy, choices_.colorBy}) checkParams(In::Param, keys);
+    }
+
+    bool checkParams(In in, const std::string& keys) {
+        for (const std::string_view key : split(keys, ',')) {
+            const auto has = [&](const ChosenRun& run) { return run.params.contains(trimmed(key)); };
+            if (keys.empty() || result_.runs.empty() || std::ranges::any_of(result_.runs, has)) continue;
+            result_.problems.push_back({in, keys, {fmt::format("no run has a param '{}'", trimmed(key)), static_cast<std::size_t>(key.data() - keys.data())}});
+            return false;
+        }
+        return true;
+    }
+
+    void order() {
+        std::vector<ChosenRun>& runs = result_.runs;
+        std::vector<std::size_t> order(runs.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::erase_if(order, [&](std::size_t i) { return !runs[i].matches; });
+        if (auto key = compile(In::Sort, choices_.sortBy)) {
+            const auto isMetric = [&](const ChosenRun& run) { return !run.params.contains(key->text) && result_.evaluator.leadingSeries(run, key->text); };
+            if (key->kind == Expression::Kind::Name && std::ranges::any_of(runs, isMetric)) key = Expression{Expression::Kind::Aggregate, 0, 0, "best", {*key}};
+            const bool ranksMetric = key->kind == Expression::Kind::Aggregate && isOneOf(key->text, {"best", "last", "min", "max", "mean"});
+            const bool descending = choices_.descending.value_or(ranksMetric && result_.evaluator.direction(key->operands.front().text) == Direction::HigherIsBetter);
+            std::vector<Value> values(runs.size());
+            for (const std::size_t i : order) values[i] = result_.evaluator.value(runs[i], *key);
+            std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return sortsBefore(values[a], values[b], descending); });
+        }
+        for (const std::size_t i : order) {
+            runs[i].matches = choices_.top == 0 || result_.order.size() < choices_.top;
+            if (runs[i].shown()) result_.order.push_back(i);
+        }
+    }
+
+    void group() {
+        const std::string& by = choices_.groupBy;
+        if (by.size() > 2 && by.starts_with('/') && by.ends_with('/')) {
+            const RE2 pattern(by.substr(1, by.size() - 2), RE2::Quiet);
+            if (!pattern.ok()) return complain(In::Group, by, pattern.error());
+            for (ChosenRun& run : result_.runs) {
+                std::vector<std::string> parts;
+                for (const auto& [name, param] : capturesOf(pattern, run.run->name)) parts.push_back(name.empty() ? param.text : name + "=" + param.text);
+                run.group = joined(parts, ", ").empty() ? run.label : joined(parts, ", ");
+            }
+        } else if (!by.empty() && checkParams(In::Group, by)) {
+            for (ChosenRun& run : result_.runs) run.group = describeParams(run, by);
+        } else {
+            return;
+        }
+        result_.grouped = true;
+    }
+
+    void color() {
+        if (result_.grouped || !choices_.colorBy.empty()) return colorByValue();
+        for (std::size_t i = 0; i < result_.runs.size(); ++i) {
+            const auto known = context_.colors.find(result_.runs[i].run->folder);
+            result_.runs[i].color = (known != context_.colors.end() ? known->second : i) % paletteSize;
+        }
+        // A few runs out of many keep their colours, unless two of them would share one.
+        if (result_.order.size() > paletteSize) return;
+        std::array<bool, paletteSize> taken{};
+        std::vector<ChosenRun*> clashing;
+        for (ChosenRun& run : result_.runs) {
+            if (run.shown() && std::exchange(taken[run.color], true)) clashing.push_back(&run);
+        }
+        for (ChosenRun* run : clashing) {
+            run->color = static_cast<std::size_t>(std::ranges::find(taken, false) - taken.begin());
+            taken[run->color] = true;
+        }
+    }
+
+    void colorByValue() {
+        const auto valueOf = [&](const ChosenRun& run) {
+            if (result_.grouped) return Value{std::nullopt, run.group};
+            const auto found = run.params.find(choices_.colorBy);
+            return found != run.params.end() ? Value::of(found->second) : Value{};
+        };
+        const auto before = [](const Value& a, const Value& b) { return sortsBefore(a, b, false); };
+        std::map<Value, std::size_t, decltype(before)> ranks(before);
+        for (const ChosenRun& run : result_.runs) ranks[valueOf(run)];
+        std::size_t next = 0;
+        for (auto& [value, rank] : ranks) rank = next++;
+        for (ChosenRun& run : result_.runs) {
+            const std::size_t rank = ranks[valueOf(run)];
+            run.color = rank % paletteSize;
+            if (ranks.size() > paletteSize / 2 && valueOf(run).number) run.shade = static_cast<double>(rank) / static_cast<double>(ranks.size() - 1);
+            if (!result_.grouped) run.colorLabel = describeParams(run, choices_.colorBy);
+        }
+    }
+
+    void findBaseline() {
+        if (choices_.baseline.empty() || result_.runs.empty()) return;
+        const auto found = std::ranges::find_if(result_.runs, [&](const ChosenRun& run) {
+            return run.run->folder == choices_.baseline || run.run->name == choices_.baseline || run.label == choices_.baseline;
+        });
+        if (found == result_.runs.end()) return complain(In::Baseline, choices_.baseline, "there is no such run");
+        result_.baseline = static_cast<std::size_t>(found - result_.runs.begin());
+    }
+
+    const RunChoices& choices_;
+    const SelectionContext& context_;
+    Selection result_;
+};
+
+}  // namespace
+
+const ChosenRun* Selection::find(std::string_view folder) const {
+    const auto found = std::ranges::find_if(runs, [&](const ChosenRun& run) { return run.run->folder == folder; });
+    return found != runs.end() ? &*found : nullptr;
+}
+
+std::vector<const ChosenRun*> Selection::shown() const {
+    std::vector<const ChosenRun*> result(order.size());
+    std::ranges::transform(order, result.begin(), [&](std::size_t i) { return &runs[i]; });
+    return result;
+}
+
+std::vector<std::string> Selection::paramKeys(const std::vector<const ChosenRun*>& among, bool onlyDiffering) {
+    struct Seen {
+        const Param* first = nullptr;
+        std::size_t alike = 0;
+    };
+    std::unordered_map<std::string_view, Seen> seen;
+    for (const ChosenRun* run : among) {
+        for (const auto& [key, param] : run->params) {
+            Seen& entry = seen.try_emplace(key, Seen{&param}).first->second;
+            const bool sameNumber = param.number && param.number == entry.first->number && std::abs(*param.number) < 0x1p53;
+            entry.alike += sameNumber || (param.text == entry.first->text && param.number.has_value() == entry.first->number.has_value()) ? 1 : 0;
+        }
+    }
+    std::vector<std::string> keys;
+    for (const auto& [key, entry] : seen) {
+        if (!onlyDiffering || entry.alike < among.size()) keys.emplace_back(key);
+    }
+    std::ranges::sort(keys, naturalLess);
+    return keys;
+}
+
+double lastActivityOf(const Run& run, const SelectionContext& context) {
+    if (context.growing.contains(run.folder)) return run.lastWritten;
+    Range times;
+    for (const ScalarSeries& series : run.scalars) times.add(series.points.back().time);
+    return times.empty() ? run.lastWritten : std::min(run.lastWritten, times.high);
+}
+
+RunStatus statusIn(const Run& run, const SelectionContext& context) {
+    return statusOf(run, context.now + (run.lastWritten - lastActivityOf(run, context)), context.stallSeconds);
+}
+
+Selection selectRuns(const std::vector<RunPtr>& runs, const RunChoices& choices, const SelectionContext& context) {
+    return Selector(choices, context).select(runs);
+}
+
+Params paramsInName(std::string_view name) {
+    Params params;
+    for (const std::string_view part : split(name, '/')) {
+        const std::vector<std::string_view> pieces = split(part, '=');
+        std::string_view key = pieces.front().substr(pieces.front().find_last_of(", ") + 1);
+        for (std::size_t i = 1; i < pieces.size(); ++i) {
+            // Between two `=` stand a value and the next key. Keys have underscores more often than values do.
+            const std::string_view piece = pieces[i];
+            std::size_t end = piece.find_first_of(",; ");
+            for (std::size_t at = 1; i + 1 < pieces.size() && end == std::string_view::npos && at + 1 < piece.size(); ++at) {
+                if ((piece[at] == '_' || (piece[at] == '-' && (!contains(piece, "_") || parseDouble(piece.substr(0, at))))) && isLetter(piece[at + 1])) end = at;
+            }
+            // `seed=3_2024-01-05` ends with the number.
+            if (i + 1 == pieces.size() && end == std::string_view::npos && parseDouble(piece.substr(0, piece.find('_')))) end = piece.find('_');
+            if (!key.empty()) params[std::string(key)] = paramOfText(piece.substr(0, end));
+            key = end == std::string_view::npos ? "" : trimmed(piece.substr(end + 1));
+        }
+    }
+    return params;
+}
+
+}  // namespace trialview

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/tensors/layers.h"
+
+namespace trialview {
+
+enum class Rule : std::uint8_t {
+    NonFinite, LossNotDecreasing, LossSpike, Overfitting, VanishingGradient, ExplodingGradient, UnchangedTensor, AllZeroTensor, DeadUnits, ThroughputDrop,
+};
+
+struct RuleFacts {
+    Rule rule;
+    std::string_view name;
+    double threshold;
+    std::string_view meaning;  ///< Of the threshold.
+};
+
+std::span<const RuleFacts> allRules();
+const RuleFacts& factsOf(Rule rule);
+
+/// The user's changes, by rule name. Nothing in place of a number turns the rule off.
+using Thresholds = std::map<std::string, std::optional<double>, std::less<>>;
+std::optional<double> thresholdOf(Rule rule, const Thresholds& thresholds);
+
+/// The earliest evidence for one rule in one run.
+struct Finding {
+    Rule rule = Rule::NonFinite;
+    SeriesId id;
+    SeriesKind kind = SeriesKind::Scalar;
+    Point at;
+    std::string detail;
+
+    bool operator==(const Finding& other) const { return rule == other.rule && id == other.id && at.step == other.at.step && detail == other.detail; }
+};
+
+/// Each rule gives one finding for each series that it fires on.
+std::vector<Finding> scalarEvidence(const Run& run, const Thresholds& thresholds);
+/// This reads every saved tensor once.
+std::vector<Finding> tensorEvidence(const Run& run, const Thresholds& thresholds, StatisticsCache& cache, const std::stop_token& stop = {});
+
+/// One finding for each rule: the earliest, with the rest counted in its detail.
+std::vector<Finding> findingsFrom(const std::vector<Finding>& evidence);
+
+}  // namespace trialview

@@ -1,0 +1,62 @@
+#include "model/health/gradient_rules.h"
+
+namespace trialview {
+
+double quantileOf(const Points& points, std::size_t begin, std::size_t end, double share) {
+    constexpr std::size_t mostSamples = 256;
+    const std::size_t stride = (end - begin) / mostSamples + 1;
+    std::vector<double> values;
+    std::size_t start = 0;
+    for (const BlockPtr& block : points.blocks()) {
+        for (; begin < std::min(end, start + block->size); begin += stride) {
+            if (const double value = block->value.at(begin - start); std::isfinite(value)) values.push_back(value);
+        }
+        start += block->size;
+    }
+    if (values.empty()) return notANumber;
+    const auto middle = values.begin() + static_cast<std::ptrdiff_t>(static_cast<double>(values.size()) * share);
+    std::nth_element(values.begin(), middle, values.end());
+    return *middle;
+}
+
+bool namesGradient(std::string_view name) {
+    return mentionsAny(name, {"grad"}) && std::ranges::any_of(wordsOf(name), [](const std::string& word) {
+        return isOneOf(word, {"grad", "grads", "gradient", "gradients", "gradnorm"});
+    });
+}
+
+void addGradientEvidence(const std::vector<LayerOverview::Layer>& sizes, const Thresholds& thresholds, std::vector<Finding>& evidence) {
+    std::vector<double> recent;
+    Range recentRange;
+    for (const LayerOverview::Layer& layer : sizes) {
+        recent.push_back(medianOf(layer.points, layer.points.size() / 2, layer.points.size()));
+        // Against early sizes, so that one layer's explosion does not make the others vanish.
+        recentRange.add(std::min(recent.back(), medianOf(layer.points, 0, layer.points.size() / 4 + 1)));
+    }
+    const auto share = thresholdOf(Rule::VanishingGradient, thresholds);
+    const auto factor = thresholdOf(Rule::ExplodingGradient, thresholds);
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+        const LayerOverview::Layer& layer = sizes[i];
+        const auto add = [&](Rule rule, const std::optional<Point>& at, std::string detail) {
+            if (at) evidence.push_back({rule, layer.id, layer.kind, *at, std::move(detail)});
+        };
+        // Below this nothing moves a float32 weight, whatever the other layers do.
+        constexpr double negligible = 1e-9;
+        const double limit = std::max(share.value_or(0) * recentRange.high, negligible);
+        // A bias before a normalisation has no gradient in a healthy network.
+        if (share && layer.points.size() >= 2 && recent[i] > 0 && recent[i] < limit && !mentionsAny(layer.id.name, {"bias"})) {
+            const auto small = [&](const Point& point, std::size_t /*index*/) { return point.value.toDouble() < limit; };
+            add(Rule::VanishingGradient, firstPointWhere(layer.points, [&](const Block& b) { return b.value.at(b.lowest) < limit; }, small),
+                fmt::format("its size is about {}{}", roundedText(recent[i], 2), recentRange.high > recent[i] ? fmt::format(", against {} in the largest layer", roundedText(recentRange.high, 2)) : ""));
+        }
+        const double early = medianOf(layer.points, 0, std::clamp<std::size_t>(layer.points.size() / 4, 1, 20));
+        const double ceiling = std::max(early * factor.value_or(0), 10.0);
+        if (factor && early > 0) {
+            const auto large = [&](const Point& point, std::size_t /*index*/) { return std::isfinite(point.value.toDouble()) && point.value.toDouble() > ceiling; };
+            const auto at = firstPointWhere(layer.points, [&](const Block& b) { return b.value.at(b.highest) > ceiling; }, large);
+            add(Rule::ExplodingGradient, at, fmt::format("its size grew from about {} to {}", roundedText(early, 2), roundedText(at.value_or(Point{}).value.toDouble(), 2)));
+        }
+    }
+}
+
+}  // namespace trialview

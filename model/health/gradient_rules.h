@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/health/findings.h"
+
+namespace trialview {
+
+/// A quantile of the finite values among points [begin, end), from at most a few hundred of them. NaN if there is none.
+double quantileOf(const Points& points, std::size_t begin, std::size_t end, double share);
+inline double medianOf(const Points& points, std::size_t begin, std::size_t end) { return quantileOf(points, begin, end, 0.5); }
+
+/// The first point for which `test` holds, looking only into blocks for which `mayHold` does.
+template <class MayHold, class Test>
+std::optional<Point> firstPointWhere(const Points& points, MayHold mayHold, Test test) {
+    std::size_t index = 0;
+    for (const BlockPtr& block : points.blocks()) {
+        const bool worthLooking = mayHold(*block);
+        for (std::size_t i = 0; worthLooking && i < block->size; ++i) {
+            if (test(block->at(i), index + i)) return block->at(i);
+        }
+        index += block->size;
+    }
+    return std::nullopt;
+}
+
+bool namesGradient(std::string_view name);
+
+/// `sizes` are the sizes of gradients over steps, each measured in the same way.
+void addGradientEvidence(const std::vector<LayerOverview::Layer>& sizes, const Thresholds& thresholds, std::vector<Finding>& evidence);
+
+}  // namespace trialview

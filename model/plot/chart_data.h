@@ -1,0 +1,113 @@
+#pragma once
+
+#include <stop_token>
+
+#include "model/compare/groups.h"
+#include "model/compare/selection.h"
+#include "model/plot/line.h"
+#include "model/tensors/tensor_access.h"
+
+namespace trialview {
+
+struct CurveSpec {
+    std::string metric;                  ///< A metric, an expression, or with `statistic` a saved tensor.
+    std::optional<Statistic> statistic{};
+    bool rightAxis = false;
+
+    std::string title() const { return statistic ? fmt::format("{}({})", statisticName(*statistic), metric) : metric; }
+    bool operator==(const CurveSpec&) const = default;
+};
+
+/// What one chart is of.
+struct ChartSpec {
+    std::vector<CurveSpec> curves;
+    std::string xAxis{};  ///< Empty to follow the options.
+    std::optional<Mode> mode{};
+    std::string run{};  ///< A folder, or with groups a group; empty for all.
+
+    std::string title() const;
+    bool operator==(const ChartSpec&) const = default;
+};
+
+enum class Split : std::uint8_t { None, ByMode, ByRun };
+
+/// How all charts are drawn.
+struct ChartOptions {
+    /// `step`, `global-step`, `time`, `index`, `epoch`, or a metric.
+    std::string xAxis = "global-step";
+    double smoothing = 0;
+    bool logX = false, logY = false;
+    bool ignoreOutliers = false;
+    bool showSuperseded = false;
+    bool minMaxBands = false;
+    Split split = Split::None;
+
+    bool operator==(const ChartOptions&) const = default;
+};
+
+inline bool isBuiltInAxis(std::string_view axis) {
+    return axis == "step" || axis == "global-step" || axis == "time" || axis == "index" || axis == "epoch";
+}
+
+/// A moment of a run to point out: a finding, or a row of the epoch table.
+struct Mark {
+    std::string run, label;
+    std::string metric;  ///< Empty for every chart.
+    std::optional<Mode> mode;
+    std::optional<std::int64_t> step;
+    std::optional<double> epoch;
+    bool alarming = false;
+
+    bool operator==(const Mark&) const = default;
+};
+
+struct Band {
+    Line low, high;
+    double opacity = 0.2;
+};
+
+struct Curve {
+    std::string label;        ///< For the read-out.
+    std::string legendLabel;  ///< What its colour stands for.
+    std::string styleLabel;   ///< What its dashes stand for.
+    std::string run;          ///< The folder; empty for a group.
+    std::size_t color = 0, style = 0;
+    std::optional<double> shade;
+    bool rightAxis = false;
+    Line raw, smoothed, superseded;
+    std::vector<Band> bands;
+    std::shared_ptr<const GroupCurve> group;
+
+    const Line& main() const { return smoothed.empty() ? raw : smoothed; }
+};
+
+struct PlacedMark {
+    double x = 0;
+    std::string label;
+    bool alarming = false;
+};
+
+struct ChartData {
+    std::string title, xTitle, yTitle, rightTitle;
+    std::string xUnit;  ///< Charts are linked only if this is the same.
+    TickKind xKind = TickKind::Whole;
+    ChartOptions options;
+    std::vector<Curve> curves;
+    std::vector<PlacedMark> marks;
+    std::vector<std::string> notes;  ///< What is not drawn, and why.
+};
+
+struct ChartInputs {
+    std::shared_ptr<const Selection> selection;
+    std::shared_ptr<StatisticsCache> statistics;
+    ChartOptions options;
+    std::vector<Mark> marks;
+};
+
+/// With `previous`, a live chart costs by what was appended.
+ChartData chartDataOf(const ChartSpec& spec, const ChartInputs& inputs, const ChartData* previous = nullptr, const std::stop_token& stop = {});
+
+/// The chart's data at full resolution: its runs' points, or by step its groups' statistics or its differences.
+std::vector<Run> chartPointsOf(const ChartSpec& spec, const ChartInputs& inputs, const std::stop_token& stop = {});
+
+}  // namespace trialview

@@ -1,0 +1,88 @@
+#include "model/plot/line_chunk.h"
+
+namespace trialview {
+namespace {
+
+constexpr std::size_t fanOut = 32;
+
+}  // namespace
+
+LineChunk::LineChunk(TraceChunk chunk, LineOptions options, Average before)
+    : source(std::move(chunk)), y(source.y), after(before), floor(options.logY ? 0 : -infinity) {
+    if (options.smoothing > 0) smooth(options.smoothing);
+    findSpans(options.logX);
+    for (std::size_t at = 0; at < source.size; at += fanOut) {
+        const std::size_t end = std::min(at + fanOut, source.size);
+        fine.push_back(scan(at, end));
+        if (at % (fanOut * fanOut) == 0) coarse.emplace_back();
+        coarse.back().add(fine.back());
+        for (std::size_t i = at; fine.back().hasGap && i < end; ++i) {
+            const double value = y.at(i);
+            if (!isDrawable(value)) ++(std::isnan(value) ? undrawn.nans : std::isinf(value) ? undrawn.infinities : undrawn.nonPositive);
+        }
+    }
+}
+
+// Dividing by the weight so far keeps the first points from being pulled towards zero. NaN and infinity stay gaps.
+void LineChunk::smooth(double weight) {
+    smoothed.resize(source.size);
+    source.y.visit([&](auto valueAt) {
+        for (std::size_t i = 0; i < source.size; ++i) {
+            smoothed[i] = valueAt(i);
+            if (!std::isfinite(smoothed[i])) continue;
+            after = {after.sum * weight + smoothed[i] * (1 - weight), after.weight * weight + (1 - weight)};
+            smoothed[i] = after.sum / after.weight;
+        }
+    });
+    y = {ColumnType::Float64, smoothed.data()};
+}
+
+void LineChunk::findSpans(bool logX) {
+    const double least = logX ? 0 : -infinity;
+    if (source.x.type == ColumnType::Stride && source.x.stride >= 0 && source.xAt(0) > least) {
+        spans.push_back({0, source.size, source.xAt(0), source.xAt(source.size - 1)});
+        return;
+    }
+    for (std::size_t i = 0; i < source.size; ++i) {
+        const double x = source.xAt(i);
+        if (!(x > least && x < infinity)) {
+            ++(std::isfinite(x) ? undrawn.nonPositive : undrawn.withoutX);
+        } else if (spans.empty() || spans.back().end != i || x < spans.back().lastX) {
+            spans.push_back({i, i + 1, x, x});
+        } else {
+            spans.back().end = i + 1;
+            spans.back().lastX = x;
+        }
+    }
+}
+
+Extent LineChunk::scan(std::size_t begin, std::size_t end) const {
+    return y.visit([&](auto valueAt) {
+        Extent result;
+        for (std::size_t i = begin; i < end; ++i) {
+            const double value = valueAt(i);
+            if (isDrawable(value)) [[likely]] {
+                result.values.add(value);
+            } else {
+                result.hasGap = true;
+            }
+        }
+        return result;
+    });
+}
+
+Extent LineChunk::extent(std::size_t begin, std::size_t end) const {
+    std::size_t cell = (begin + fanOut - 1) / fanOut;
+    const std::size_t endCell = end / fanOut;
+    if (cell >= endCell) return scan(begin, end);
+    Extent result = scan(begin, cell * fanOut);
+    result.add(scan(endCell * fanOut, end));
+    while (cell < endCell) {
+        const bool wholeGroup = cell % fanOut == 0 && cell + fanOut <= endCell;
+        result.add(wholeGroup ? coarse[cell / fanOut] : fine[cell]);
+        cell += wholeGroup ? fanOut : 1;
+    }
+    return result;
+}
+
+}  // namespace trialview
