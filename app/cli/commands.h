@@ -51,6 +51,13 @@ void printHistograms(Invocation& invocation);
 void printCollections(Invocation& invocation);
 void printParams(Invocation& invocation);
 void printEpochs(Invocation& invocation);
+void printFindings(Invocation& invocation);
+void printComparison(Invocation& invocation);
 void writeValue(Invocation& invocation);
+void writeExport(Invocation& invocation);
+void openWindow(Invocation& invocation);
+
+/// Only the window and the export of a figure pay for this.
+void startApplication();
 
 }  // namespace trialview

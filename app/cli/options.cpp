@@ -108,7 +108,7 @@ void addExport(CLI::App& command, Options& options) {
     addOptional(command, "--height", options.height, "As --width")
         ->check(CLI::Range(150, 16000).description(""))
         ->type_name("N");
-    command.add_option("--dpi", options.dpi, "Of the PNG; default: 192")
+    addOptional(command, "--dpi", options.dpi, "Of the PNG; default: 192, or 96 for a small one")
         ->check(CLI::Range(36, 1200).description(""))
         ->type_name("N");
     command.add_flag("--dark", options.dark, "Use the dark theme");

@@ -38,8 +38,7 @@ struct Options {
     std::optional<std::string> xAxis, split;
     std::optional<double> smoothing;
     bool logX = false, logY = false, ignoreOutliers = false, superseded = false, dark = false, overlay = false;
-    std::optional<int> width, height;
-    int dpi = 192;
+    std::optional<int> width, height, dpi;
 };
 
 /// On a wrong call, and for `--help` and `--version`, it prints what is due and gives the exit status.

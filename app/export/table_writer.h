@@ -28,6 +28,8 @@ public:
     TableWriter& number(double value) { return number(Number(value)); }
     TableWriter& integer(std::int64_t value);
     TableWriter& count(std::uint64_t value) { return number(Number(value)); }
+    /// For an aligned table: text that lines up like a number.
+    TableWriter& numberAsWritten(std::string_view text) { return cell(text, Kind::Number); }
     /// NaN stands for unknown here.
     TableWriter& numberIfKnown(double value) { return std::isnan(value) ? unknown() : number(value); }
     TableWriter& unknown() { return cell({}, Kind::Unknown); }

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/charts/plot.h"
+
+namespace trialview {
+
+/// What stands around a plot: title, legend, axis titles, colour bar and notes. All of it is painted as plain text.
+class ChartCaptions {
+public:
+    ChartCaptions() = default;
+    ChartCaptions(PlotPtr plot, const Theme& theme, const QFont& font, QSizeF size, bool forPrint);
+
+    const QFont& smallFont() const { return small_; }
+    /// What is left for the plot and its tick labels.
+    QRectF freeArea() const { return free_; }
+    void paint(QPainter& painter, const QRectF& plotArea) const;
+
+private:
+    struct PlacedEntry {
+        LegendEntry entry;
+        QPointF at;
+    };
+
+    double layOutLegend(double top, int mostRows);
+    void paintColorBar(QPainter& painter, const ColorBar& bar, const QRectF& plotArea) const;
+    void paintTurned(QPainter& painter, const QString& text, double left, const QRectF& plotArea) const;
+
+    PlotPtr plot_;
+    const Theme* theme_ = nullptr;
+    QFont small_, bold_;
+    QSizeF size_;
+    QRectF free_, notesArea_;
+    QString yTitle_;
+    double titleRoom_ = 0;
+    std::vector<PlacedEntry> legend_;
+};
+
+}  // namespace trialview

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <QChart>
+
+#include "app/charts/chart_captions.h"
+#include "app/session/latest_job.h"
+
+class QCategoryAxis;
+
+namespace trialview {
+
+/// The limits that the user has set; an axis without any fits its data.
+struct Zoom {
+    std::optional<Range> x, y;
+    bool operator==(const Zoom&) const = default;
+};
+
+/// A chart: Qt Charts' frame and axes around a plot that paints itself. The screen and every export use this.
+class ChartFrame : public QChart {
+public:
+    enum class Output : std::uint8_t { Screen, Raster, Vector };
+
+    ChartFrame(Output output, const Theme& theme);
+
+    const PlotPtr& plot() const { return plot_; }
+    const Zoom& zoomed() const { return zoom_; }
+    const PlotView& view() const { return view_; }
+    const Theme& colors() const { return *theme_; }
+    const QFont& smallFont() const { return captions_.smallFont(); }
+
+    void present(PlotPtr plot, const Zoom& zoom);
+    void setZoom(const Zoom& zoom);
+    void setColors(const Theme& theme);
+    void setFocusedRun(const std::string& folder);
+    void setFrameSize(QSizeF size);
+
+private:
+    class Painting;
+    struct Rendering {
+        QImage image;
+        PlotPtr plot;
+        PlotView view;
+        const Theme* theme = nullptr;
+    };
+
+    void layOutCaptions();
+    void layOutAxes();
+    void paintInside(QPainter& painter);
+    void paintKeptImage(QPainter& painter);
+
+    Output output_;
+    const Theme* theme_;
+    PlotPtr plot_ = messagePlot({}, {});
+    Zoom zoom_;
+    PlotView view_;
+    std::string focusedRun_;
+    ChartCaptions captions_;
+    QRectF area_;
+    QCategoryAxis *bottom_, *left_, *right_;
+    Painting* painting_;
+    Rendering kept_, requested_;
+    LatestJob rendering_;
+};
+
+}  // namespace trialview

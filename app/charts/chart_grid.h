@@ -1,0 +1,68 @@
+#pragma once
+
+#include <QAbstractScrollArea>
+#include <QTimer>
+
+#include "app/charts/chart_view.h"
+#include "app/charts/linked_zoom.h"
+#include "app/export/export_dialog.h"
+
+namespace trialview {
+
+/// Any number of charts in rows. Only those in sight exist.
+class ChartGrid : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    explicit ChartGrid(QWidget* parent = nullptr);
+
+    /// Charts whose key is still there keep their place, zoom and picture until the new one is ready.
+    void setTiles(std::size_t count, std::function<Tile(std::size_t)> tileAt, const QString& emptyText);
+    std::size_t count() const { return count_; }
+    /// 0 fits as many as there is room for.
+    void setColumns(int columns);
+    void setFocusedRun(const std::string& folder);
+    void resetZoom();
+    /// Fills the grid with one chart, or shows all again.
+    void toggleEnlarged(std::size_t index);
+
+    /// By their index.
+    const std::map<std::size_t, ChartView*>& views() const { return views_; }
+    ExportRequest exportRequest() const;
+
+signals:
+    void runClicked(const std::string& folder);
+    void menuOpening(QMenu& menu, std::size_t index);
+    void pinToggled(std::size_t index);
+    void metricsDropped(std::size_t index, const QStringList& metrics);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void scrollContentsBy(int dx, int dy) override;
+    void paintEvent(QPaintEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void arrange(bool rebuild);
+    ChartView* makeView();
+    QWidget* makeButtons(ChartView* view);
+    std::size_t indexOf(const ChartView* view) const;
+    void followLinks();
+
+    std::size_t count_ = 0;
+    std::function<Tile(std::size_t)> tileAt_;
+    QString emptyText_;
+    int columns_ = 0;
+    std::optional<std::size_t> enlarged_;
+    int scrollBeforeEnlarging_ = 0;
+    bool arranging_ = false;
+    std::string focusedRun_;
+    std::map<std::size_t, ChartView*> views_;
+    std::vector<ChartView*> spare_;
+    LinkedZoom zoom_;
+    const ChartView* pointedAt_ = nullptr;
+    std::optional<double> cursor_;
+    QTimer following_;
+};
+
+}  // namespace trialview

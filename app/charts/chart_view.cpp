@@ -1,0 +1,233 @@
+#include "app/charts/chart_view.h"
+
+#include <QMenu>
+#include <QMetaMethod>
+#include <QMimeData>
+#include <QMouseEvent>
+
+#include "app/charts/chart_actions.h"
+#include "app/charts/readout_box.h"
+
+namespace trialview {
+
+ChartView::ChartView(QWidget* parent) : QGraphicsView(parent), frame_(new ChartFrame(ChartFrame::Output::Screen, Theme::current())) {
+    setScene(new QGraphicsScene(this));
+    scene()->setItemIndexMethod(QGraphicsScene::NoIndex);
+    scene()->addItem(frame_);
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setViewportUpdateMode(FullViewportUpdate);
+    setInteractive(false);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::ClickFocus);
+    setMinimumSize(220, 160);
+    viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
+}
+
+void ChartView::setTile(Tile tile) {
+    const bool same = tile.key == tile_.key;
+    if (!same) {
+        hasPlot_ = false;
+        frame_->present(messagePlot({}, tr("Loading\u2026")), {});
+        updateReadout();
+    }
+    tile_ = std::move(tile);
+    const auto build = [make = tile_.plot, previous = frame_->plot()](const std::stop_token& stop) { return make(previous.get(), stop); };
+    building_.run(build, [this](const PlotPtr& plot) {
+        const Plot& old = *frame_->plot();
+        const bool sameAxes = old.x.title == plot->x.title && old.y.title == plot->y.title;
+        hasPlot_ = true;
+        frame_->present(plot, zoomFor ? zoomFor(*plot) : sameAxes ? frame_->zoomed() : Zoom{});
+        setAccessibleName(plot->title);
+        updateReadout();
+        emit plotShown();
+    }, same ? LatestJob::Earlier::Finish : LatestJob::Earlier::Cancel);
+}
+
+void ChartView::setLinkedCursor(std::optional<double> x) {
+    if (std::exchange(linkedCursor_, x) != x) viewport()->update();
+}
+
+void ChartView::zoomTo(const Zoom& zoom) {
+    frame_->setZoom(zoom);
+    updateReadout();
+    emit zoomChanged(zoom);
+}
+
+void ChartView::setButtons(QWidget* buttons) {
+    buttons_ = buttons;
+    buttons_->setParent(this);
+    buttons_->adjustSize();
+    buttons_->hide();
+}
+
+void ChartView::fillMenu(QMenu& menu) {
+    emit menuOpening(menu);
+    if (hasPlot_) addChartActions(menu, *this);
+}
+
+void ChartView::resizeEvent(QResizeEvent* event) {
+    QGraphicsView::resizeEvent(event);
+    setSceneRect(viewport()->rect());
+    frame_->setFrameSize(viewport()->size());
+    if (buttons_ != nullptr) buttons_->move(width() - buttons_->width() - 4, 4);
+}
+
+void ChartView::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) frame_->setColors(Theme::current());
+    QGraphicsView::changeEvent(event);
+}
+
+void ChartView::enterEvent(QEnterEvent* /*event*/) {
+    if (buttons_ != nullptr) buttons_->show();
+}
+
+void ChartView::leaveEvent(QEvent* /*event*/) {
+    if (buttons_ != nullptr) buttons_->hide();
+    pointer_.reset();
+    updateReadout();
+}
+
+void ChartView::updateReadout() {
+    const bool inside = pointer_ && !(drag_ && drag_->moved) && frame_->plotArea().contains(*pointer_);
+    const std::optional<double> before = readout_.x;
+    readout_ = inside ? frame_->plot()->readout(inPlot(*pointer_), frame_->view(), frame_->colors()) : Readout();
+    if (readout_.x != before) emit cursorMoved(readout_.x);
+    viewport()->update();
+}
+
+void ChartView::mousePressEvent(QMouseEvent* event) {
+    if (!hasPlot_ || event->button() == Qt::RightButton || !frame_->plotArea().contains(event->position())) return;
+    const bool pans = event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ShiftModifier);
+    drag_ = Drag{inPlot(event->position()), inPlot(event->position()), pans, false, frame_->view().left};
+}
+
+void ChartView::mouseMoveEvent(QMouseEvent* event) {
+    pointer_ = event->position();
+    if (drag_) {
+        drag_->to = inPlot(event->position());
+        drag_->moved = drag_->moved || (drag_->to - drag_->from).manhattanLength() > 4;
+    }
+    if (!drag_ || !drag_->pans || !drag_->moved) return updateReadout();
+    const Viewport& start = drag_->start;
+    const double across = (drag_->from.x() - drag_->to.x()) / start.width;
+    const double up = (drag_->to.y() - drag_->from.y()) / start.height;
+    // A y axis that fits its data goes on doing so.
+    zoomTo({start.x.between(across, 1 + across), frame_->zoomed().y ? std::optional(start.y.between(up, 1 + up)) : std::nullopt});
+}
+
+QRectF ChartView::rubberBand() const {
+    if (!drag_ || drag_->pans || !drag_->moved) return {};
+    const Viewport& view = frame_->view().left;
+    const auto inside = [&](QPointF p) { return QPointF(std::clamp(p.x(), 0.0, view.width), std::clamp(p.y(), 0.0, view.height)); };
+    QRectF band = QRectF(inside(drag_->from), inside(drag_->to)).normalized();
+    if (frame_->plot()->runsIn({}, frame_->view())) return band.adjusted(-3, 0, 3, 0);
+    // A level drag zooms x alone, an upright one y alone.
+    constexpr double slack = 18;
+    if (band.height() < slack && band.height() <= band.width()) return {band.left(), 0, band.width(), view.height};
+    return band.width() < slack ? QRectF(0, band.top(), view.width, band.height()) : band;
+}
+
+void ChartView::mouseReleaseEvent(QMouseEvent* event) {
+    if (!drag_) return;
+    const QRectF band = rubberBand();
+    const bool moved = drag_->moved;
+    drag_.reset();
+    pointer_ = event->position();
+    updateReadout();
+    if (!moved) emit clicked(Readout(readout_));
+    if (band.isEmpty()) return;
+    const Viewport view = frame_->view().left;
+    if (const auto runs = frame_->plot()->runsIn(band, frame_->view())) {
+        if (!runs->empty()) emit brushed(*runs);
+        return;
+    }
+    Zoom zoom = frame_->zoomed();
+    if (band.width() < view.width) zoom.x = view.x.between(band.left() / view.width, band.right() / view.width);
+    if (band.height() < view.height) zoom.y = view.y.between(1 - band.top() / view.height, 1 - band.bottom() / view.height);
+    zoomTo(zoom);
+}
+
+void ChartView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+    zoomTo({});
+    emit doubleClicked();
+}
+
+void ChartView::zoomAround(QPointF anchor, double factor, bool vertical) {
+    const Viewport& view = frame_->view().left;
+    const double at = std::clamp(vertical ? 1 - anchor.y() / view.height : anchor.x() / view.width, 0.0, 1.0);
+    Zoom zoom = frame_->zoomed();
+    (vertical ? zoom.y : zoom.x) = (vertical ? view.y : view.x).between(at - at * factor, at + (1 - at) * factor);
+    // Zoomed out past its data, an axis follows the data again.
+    const Range all = frame_->plot()->x.range;
+    if (!vertical && factor > 1 && zoom.x->low <= all.low && zoom.x->high >= all.high) zoom.x.reset();
+    zoomTo(zoom);
+}
+
+void ChartView::wheelEvent(QWheelEvent* event) {
+    if (!hasPlot_ || (wheelScrolls_ && !event->modifiers().testFlag(Qt::ControlModifier))) return event->ignore();
+    zoomAround(inPlot(event->position()), std::pow(0.8, (event->angleDelta().y() + event->angleDelta().x()) / 120.0), event->modifiers().testFlag(Qt::ShiftModifier));
+}
+
+void ChartView::keyPressEvent(QKeyEvent* event) {
+    const Viewport& view = frame_->view().left;
+    const QPointF middle(view.width / 2, view.height / 2);
+    switch (event->key()) {
+        case Qt::Key_Plus:
+        case Qt::Key_Equal: return zoomAround(middle, 0.7, false);
+        case Qt::Key_Minus: return zoomAround(middle, 1 / 0.7, false);
+        case Qt::Key_Left: return zoomTo({view.x.between(-0.15, 0.85), frame_->zoomed().y});
+        case Qt::Key_Right: return zoomTo({view.x.between(0.15, 1.15), frame_->zoomed().y});
+        case Qt::Key_0: return zoomTo({});
+        default: break;
+    }
+    event->matches(QKeySequence::Copy) && hasPlot_ ? copyChart(*this) : event->ignore();
+}
+
+void ChartView::contextMenuEvent(QContextMenuEvent* event) {
+    QMenu menu;
+    fillMenu(menu);
+    menu.exec(event->globalPos());
+}
+
+void ChartView::dragEnterEvent(QDragEnterEvent* event) { dragMoveEvent(event); }
+
+void ChartView::dragMoveEvent(QDragMoveEvent* event) {
+    event->setAccepted(event->mimeData()->hasFormat(metricsMimeType) && isSignalConnected(QMetaMethod::fromSignal(&ChartView::metricsDropped)));
+}
+
+void ChartView::dropEvent(QDropEvent* event) {
+    emit metricsDropped(QString::fromUtf8(event->mimeData()->data(metricsMimeType)).split(QChar(0), Qt::SkipEmptyParts));
+    event->acceptProposedAction();
+}
+
+void ChartView::drawBackground(QPainter* painter, const QRectF& /*rect*/) {
+    painter->fillRect(viewport()->rect(), frame_->colors().surface);
+    painter->setPen(frame_->colors().border);
+    painter->drawRect(viewport()->rect().adjusted(0, 0, -1, -1));
+}
+
+void ChartView::drawForeground(QPainter* painter, const QRectF& /*rect*/) {
+    const Theme& theme = frame_->colors();
+    const QRectF area = frame_->plotArea();
+    painter->setFont(frame_->smallFont());
+    painter->setPen(theme.accent);
+    if (tile_.pinned) painter->drawText(QRectF(0, 6, width() - 10, 20), Qt::AlignRight, "\u2605");
+    if (frame_->zoomed() != Zoom{}) {
+        painter->drawText(QRectF(0, area.bottom() + QFontMetricsF(painter->font()).height() + 8, width() - 12, 20), Qt::AlignRight, tr("zoomed"));
+    }
+    if (const QRectF band = rubberBand(); !band.isEmpty()) {
+        painter->setPen(theme.accent);
+        painter->setBrush(withOpacity(theme.accent, 0.15));
+        painter->drawRect(band.translated(area.topLeft()));
+    }
+    if (const auto cursor = readout_.x ? readout_.x : linkedCursor_) {
+        const double x = area.left() + frame_->view().left.pixelX(*cursor);
+        painter->setPen(withOpacity(theme.muted, 0.6));
+        if (x >= area.left() && x <= area.right()) painter->drawLine(QLineF(x, area.top(), x, area.bottom()));
+    }
+    if (pointer_) paintReadout(*painter, readout_, *pointer_, area, viewport()->rect(), theme);
+}
+
+}  // namespace trialview

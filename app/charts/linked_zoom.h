@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/charts/chart_frame.h"
+
+namespace trialview {
+
+/// The zoom of every chart of a grid, built or not. Charts share their x range if their x counts the same thing.
+class LinkedZoom {
+public:
+    Zoom of(const std::string& key, const Plot& plot);
+    void set(const std::string& key, const Plot& plot, const Zoom& zoom);
+    void clear() { *this = {}; }
+
+    /// Most files do not say whether a step is an epoch or a batch. Axes of very different length are taken to differ.
+    static bool countAlike(const Plot& a, const Plot& b);
+
+private:
+    struct Link {
+        std::string unit;
+        double length = 0;
+        Range range;
+        std::set<std::string> keys;
+    };
+
+    std::vector<Link>::iterator linkOf(const std::string& key, const Plot& plot);
+
+    std::vector<Link> links_;
+    std::map<std::pair<std::string, QString>, Range> yRanges_;
+};
+
+}  // namespace trialview

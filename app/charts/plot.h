@@ -1,0 +1,109 @@
+#pragma once
+
+#include <QImage>
+#include <QPainter>
+#include <set>
+#include <stop_token>
+
+#include "app/charts/theme.h"
+#include "model/plot/polyline.h"
+
+namespace trialview {
+
+/// A surface in logical pixels, whose origin is the plot's top left corner.
+struct Canvas {
+    QPainter& painter;
+    QImage* pixels = nullptr;  ///< What the painter paints on; null for SVG and PDF.
+    bool forPrint = false;
+};
+
+struct PlotView {
+    Viewport left;
+    Scale right;
+
+    Viewport of(bool rightAxis) const { return {left.x, rightAxis ? right : left.y, left.width, left.height}; }
+    bool operator==(const PlotView&) const = default;
+};
+
+struct Axis {
+    QString title;
+    Range range;
+    bool log = false;
+    TickKind kind = TickKind::Real;
+    double padding = 0;
+    /// For 0, 1, 2 and so on, in place of numbers.
+    std::vector<std::string> names{};
+    double lastTick = infinity;  ///< Beyond it, the axis only makes room.
+    bool hidden = false;
+    bool downwards = false;  ///< The plot draws at minus the value, and the labels say the value.
+};
+
+struct LegendEntry {
+    QString label;
+    QColor color;
+    std::size_t style = 0;
+};
+
+struct ColorBar {
+    Scale scale;
+    bool diverging = false;
+    QString title;
+};
+
+/// What is under the pointer.
+struct Readout {
+    struct Row {
+        QColor color;
+        QString label, value;
+        bool nearest = false;
+    };
+
+    QString heading;
+    std::vector<Row> rows;
+    std::vector<std::pair<QPointF, QColor>> dots;
+    std::optional<double> x;
+    std::string run;                ///< The folder of the run that a click would pick.
+    std::optional<std::size_t> row;  ///< Of a heat map.
+};
+
+/// What is drawn inside a chart's frame. It is built on a worker and never changes, so any thread may paint it.
+class Plot {
+public:
+    virtual ~Plot() = default;
+
+    virtual void paint(const Canvas& /*canvas*/, const PlotView& /*view*/, const Theme& /*theme*/) const {}
+    /// Labels, and the focused run: cheap, and drawn over the kept image of `paint`.
+    virtual void annotate(const Canvas& /*canvas*/, const PlotView& /*view*/, const Theme& /*theme*/, const std::string& /*focusedRun*/) const {}
+    virtual Range fitY(Range /*x*/, bool rightAxis) const { return rightAxis && right ? right->range : y.range; }
+    virtual std::vector<LegendEntry> legend(const Theme& /*theme*/) const { return {}; }
+    virtual Readout readout(QPointF /*at*/, const PlotView& /*view*/, const Theme& /*theme*/) const { return {}; }
+    /// For a plot in which dragging selects runs instead of zooming.
+    virtual std::optional<std::set<std::string>> runsIn(const QRectF& /*area*/, const PlotView& /*view*/) const { return std::nullopt; }
+
+    QString title;
+    Axis x, y;
+    std::optional<Axis> right;
+    std::optional<ColorBar> colorBar;
+    QStringList notes;
+    QString message;    ///< Shown in the middle where there is nothing to draw.
+    std::string xUnit;  ///< Plots with the same one can share their zoom and cursor.
+    bool heavy = false;  ///< Too slow to paint in every frame of a drag.
+};
+
+using PlotPtr = std::shared_ptr<const Plot>;
+
+/// One chart of a grid or an export. Both functions run on a worker.
+struct Tile {
+    std::string key;
+    std::function<PlotPtr(const Plot* previous, const std::stop_token&)> plot;
+    std::function<std::vector<Run>()> data{};
+    bool pinned = false;
+};
+
+PlotPtr messagePlot(const QString& title, const QString& message);
+Tile messageTile(const QString& message);
+
+/// About `wanted` ticks: numbers, or the axis's names.
+std::vector<Tick> ticksFor(const Axis& axis, const Scale& scale, int wanted);
+
+}  // namespace trialview

@@ -1,0 +1,65 @@
+#include <QApplication>
+
+#include "app/cli/commands.h"
+#include "app/qt_text.h"
+#include "app/views/form_dialog.h"
+#include "app/window/main_window.h"
+#include "readers/console/log_patterns.h"
+#include "readers/remote/rclone.h"
+
+namespace trialview {
+namespace {
+
+/// The workspace for these options. `last` is the one of the last session.
+Result<Workspace> startingWorkspace(const Options& options, const Workspace& last) {
+    std::vector<std::string> paths = options.paths;
+    std::string file = options.workspace;
+    if (file.empty() && paths.size() == 1 && paths.front().ends_with(workspaceEnding)) file = std::exchange(paths, {}).front();
+    if (options.demo) {
+        const Result<std::string> demo = demoFolder();
+        if (!demo) return tl::make_unexpected(demo.error());
+        paths.push_back(*demo);
+    }
+    std::ranges::transform(paths, paths.begin(), absoluteSource);
+    Result<Workspace> workspace = !file.empty() ? loadWorkspace(file) : paths.empty() || paths == last.sources ? last : freshWorkspace(last);
+    if (!workspace) return workspace;
+    if (!paths.empty()) workspace->sources = paths;
+    if (!options.patterns.empty()) workspace->patterns = options.patterns;
+    workspace->checkpoints = workspace->checkpoints || options.checkpoints;
+    return workspace;
+}
+
+}  // namespace
+
+void startApplication() {
+    static int argc = 1;
+    static std::string name = "trialview";
+    static std::array<char*, 2> argv{name.data(), nullptr};
+    // It lives until the process ends.
+    new QApplication(argc, argv.data());
+    QApplication::setDesktopFileName("trialview");
+}
+
+void openWindow(Invocation& invocation) {
+    const Options& options = invocation.options();
+    for (const std::string& path : options.paths) {
+        if (!isRemoteLocation(path) && !stampOf(path)) invocation.fail(fmt::format("{}: {}", printable(path), systemError()));
+    }
+    if (const auto patterns = LogPatterns::compile(options.patterns); !patterns) invocation.fail(patterns.error(), ExitStatus::WrongCall);
+    if (invocation.status() != ExitStatus::Done) return;
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty)) {
+        return invocation.fail("there is no display for the window; `trialview --help` lists the commands that need none");
+    }
+
+    startApplication();
+    MainWindow window;
+    const Result<Workspace> last = window.preferences().lastWorkspace();
+    const Result<Workspace> workspace = startingWorkspace(options, last.value_or(Workspace{}));
+    if (!workspace) return invocation.fail(workspace.error());
+    window.open(*workspace);
+    window.show();
+    if (!last) showMessage(&window, QObject::tr("Cannot Restore the Last Session"), qt(last.error()));
+    QApplication::exec();
+}
+
+}  // namespace trialview

@@ -1,0 +1,59 @@
+#include "app/session/latest_job.h"
+
+#include <QCoreApplication>
+#include <QThreadPool>
+
+#include "model/parallel.h"
+
+namespace trialview {
+namespace {
+
+int runningJobs = 0;
+
+}  // namespace
+
+struct LatestJob::State {
+    Task waiting;
+    std::stop_source stop;
+    bool running = false;
+};
+
+LatestJob::LatestJob() : state_(std::make_shared<State>()) {}
+LatestJob::~LatestJob() { cancel(); }
+
+bool LatestJob::anyBusy() { return runningJobs > 0; }
+
+void LatestJob::cancel() {
+    state_->waiting = nullptr;
+    state_->stop.request_stop();
+}
+
+void LatestJob::submit(Task task, Earlier earlier) {
+    if (earlier == Earlier::Cancel) cancel();
+    state_->waiting = std::move(task);
+    if (!state_->running) startNext(state_);
+}
+
+void LatestJob::startNext(const std::shared_ptr<State>& state) {
+    state->running = true;
+    state->stop = {};
+    ++runningJobs;
+    // More threads than cores, so that a quick job never queues behind ones that read gigabytes.
+    QThreadPool::globalInstance()->setMaxThreadCount(static_cast<int>(coreCount()) + 6);
+    QThreadPool::globalInstance()->start([state, task = std::exchange(state->waiting, nullptr), stop = state->stop.get_token()] {
+        std::function<void()> deliver;
+        try {
+            deliver = task(stop);
+        } catch (const std::bad_alloc&) {
+            qWarning("trialview: there is not enough memory for this view");
+        }
+        QMetaObject::invokeMethod(QCoreApplication::instance(), [state, stop, deliver] {
+            if (deliver && !stop.stop_requested()) deliver();
+            state->running = false;
+            --runningJobs;
+            if (state->waiting) startNext(state);
+        });
+    });
+}
+
+}  // namespace trialview

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <QObject>
+#include <QTimer>
+
+#include "app/session/health_monitor.h"
+#include "app/session/workspace.h"
+#include "model/catalog.h"
+
+namespace trialview {
+
+class TrialSource;
+struct SourceState;
+
+/// A place in the data to go to.
+struct Destination {
+    SeriesKind kind = SeriesKind::Scalar;
+    std::string run;  ///< The folder.
+    SeriesId id;
+    std::optional<std::int64_t> step;
+};
+
+/// The one owner of what is open and chosen. Views read it, change it, and follow its signals.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    Session();
+    ~Session() override;
+
+    const Workspace& workspace() const { return workspace_; }
+    /// Starts afresh with another workspace.
+    void open(Workspace workspace);
+    void change(const std::function<void(Workspace&)>& edit);
+    void changeNote(const std::string& folder, const std::function<void(RunNote&)>& edit);
+    /// Shows these runs and hides the others that pass the filter.
+    void showOnly(const std::set<std::string>& folders);
+    void showAll();
+    /// Workspace::view, for settings that concern one view alone.
+    std::string viewSetting(const std::string& key, const std::string& fallback = {}) const;
+    void setViewSetting(const std::string& key, const std::string& value) { workspace_.view[key] = value; }
+
+    const SourceState& source() const;
+    bool paused() const { return paused_; }
+    void setPaused(bool paused);
+    void reloadNow();
+    /// Whether anything is still loading or being computed.
+    bool busy() const;
+
+    const std::shared_ptr<const Selection>& selection() const { return selection_; }
+    const SelectionContext& context() const { return context_; }
+    const std::shared_ptr<const Catalog>& catalog() const { return catalog_; }
+    /// The catalog's entries that match the search; and of those the selected ones, or all if none is.
+    const std::vector<std::uint32_t>& foundNames() const { return found_; }
+    std::vector<const CatalogEntry*> chosenNames() const;
+    bool hasNameSelection() const { return !selected_.empty(); }
+
+    const std::shared_ptr<StatisticsCache>& statistics() const { return statistics_; }
+    HealthMonitor& health() { return health_; }
+    ChartInputs chartInputs() const;
+
+    /// The run that is pointed out in every view; empty for none.
+    const std::string& focusedRun() const { return focusedRun_; }
+    void focusRun(const std::string& folder);
+    void setEpochMarks(std::vector<Mark> marks);
+    /// Selects the name, shows and focuses the run, and asks the window for the view that suits it.
+    void reveal(const Destination& destination);
+
+signals:
+    void opened();
+    void sourceChanged();
+    void workspaceChanged();
+    void selectionChanged();
+    /// The catalog, or which of its entries match the search.
+    void foundNamesChanged();
+    void chosenNamesChanged();
+    /// What `chartInputs` gives, apart from the selection; or the pinned charts.
+    void chartsChanged();
+    void focusChanged();
+    void revealed(const Destination& destination);
+
+private:
+    void startSource();
+    void takeTrial();
+    void reselect(LatestJob::Earlier earlier);
+    void findNames();
+    void checkStatuses();
+
+    Workspace workspace_;
+    std::unique_ptr<TrialSource> source_;
+    bool paused_ = false;
+    std::shared_ptr<const Trial> trial_;
+    bool loadedOnce_ = false;
+    SelectionContext context_;
+    std::shared_ptr<const Selection> selection_ = std::make_shared<const Selection>();
+    std::shared_ptr<const Catalog> catalog_ = std::make_shared<const Catalog>();
+    std::vector<std::uint32_t> found_, selected_;
+    std::shared_ptr<StatisticsCache> statistics_ = std::make_shared<StatisticsCache>();
+    HealthMonitor health_{statistics_};
+    std::string focusedRun_;
+    std::vector<Mark> epochMarks_;
+    LatestJob selecting_;
+    QTimer statusTimer_;
+};
+
+}  // namespace trialview

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+
+#include "model/catalog.h"
+#include "model/health/findings.h"
+#include "model/plot/chart_data.h"
+
+namespace trialview {
+
+/// Everything that the user has opened and chosen. docs/workspaces.md describes its file.
+struct Workspace {
+    static constexpr int version = 1;
+
+    std::vector<std::string> sources;
+    std::vector<std::string> patterns;
+    bool checkpoints = false;
+
+    RunChoices choices;
+    std::map<std::string, std::size_t> colors;  ///< By folder.
+    Thresholds thresholds;
+    double stallSeconds = 300;
+
+    ChartOptions chartOptions;
+    std::vector<ChartSpec> pinned;
+    std::string search;
+    NameSelection selectedNames;
+
+    std::vector<std::string> tableMetrics;
+    bool onlyDiffering = true;
+    /// Small settings of the views and the window's layout, by key.
+    std::map<std::string, std::string> view;
+
+    bool operator==(const Workspace&) const = default;
+};
+
+inline constexpr std::string_view workspaceEnding = ".trialview";
+
+/// For other paths: without the choices that concern particular runs, but with the layout, the patterns, the rules, and
+/// what the user wrote about any run.
+Workspace freshWorkspace(const Workspace& previous);
+
+/// Paths below the file's folder are stored relative to it, so that a project can move.
+Result<void> saveWorkspace(const Workspace& workspace, const std::filesystem::path& file);
+Result<Workspace> loadWorkspace(const std::filesystem::path& file);
+
+/// A local path as workspaces and run folders spell it; a remote location stays as it is.
+std::string absoluteSource(const std::string& source);
+
+}  // namespace trialview

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QToolBar>
+
+#include "app/export/export_dialog.h"
+#include "app/session/session.h"
+
+namespace trialview {
+
+/// One tab of the window: a row of controls above its content. It does no work while it is hidden.
+class Page : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Page(Session& session);
+
+    /// What File > Export offers while this page shows.
+    virtual ExportRequest exportRequest() const { return {}; }
+    virtual bool canShow(const CatalogEntry& /*entry*/) const { return false; }
+    virtual void resetZoom() {}
+
+protected:
+    virtual void refresh() = 0;
+    /// Refreshes soon if the page is visible, else when it is next shown.
+    void invalidate();
+    void showEvent(QShowEvent* event) override;
+
+    Session& session() const { return session_; }
+    QToolBar& controls() const { return *controls_; }
+    QVBoxLayout& body() const { return *body_; }
+    QAction* addControl(const QString& label, QWidget* control);
+
+    /// A list of the shown runs for which `has` holds. It follows the focused run; returns the chosen one.
+    const ChosenRun* fillRuns(QComboBox& box, const std::function<bool(const Run&)>& has);
+
+private:
+    Session& session_;
+    QToolBar* controls_;
+    QVBoxLayout* body_;
+    bool stale_ = true, scheduled_ = false;
+    std::string followedFocus_;
+};
+
+/// Pairs of what is shown and what it stands for.
+using Choices = std::vector<std::pair<QString, std::string>>;
+
+QComboBox* makeCombo(const QString& name, int characters = 0);
+/// Keeps the current choice if it is still there. Signals nothing.
+void setChoices(QComboBox& box, const Choices& choices);
+std::string choiceOf(const QComboBox& box);
+/// False if there is no such choice.
+bool choose(QComboBox& box, const std::string& value);
+
+/// A label for text from files: it is never taken for HTML, and never widens the window.
+QLabel* makePlainLabel();
+
+/// The name, with its mode and worker where it has them.
+QString seriesLabel(const SeriesId& id);
+
+}  // namespace trialview

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/session/session.h"
+
+class QMenu;
+class QWidget;
+
+namespace trialview {
+
+/// What can be done with selected runs, wherever they are listed.
+void addRunActions(QMenu& menu, QWidget* parent, Session& session, const std::vector<std::string>& folders);
+
+/// A name, tags and a note; for several runs, their tags.
+void openRunDialog(QWidget* parent, Session& session, const std::vector<std::string>& folders);
+
+}  // namespace trialview

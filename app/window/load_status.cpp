@@ -1,0 +1,46 @@
+#include "app/window/load_status.h"
+
+#include <QHBoxLayout>
+
+#include "app/qt_text.h"
+#include "app/session/trial_source.h"
+
+namespace trialview {
+
+LoadStatus::LoadStatus(Session& session) : session_(session) {
+    text_->setObjectName("loadStatus");
+    pause_->setObjectName("pause");
+    pause_->setAutoRaise(true);
+    bar_->setFixedSize(140, 12);
+    bar_->setTextVisible(false);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(6, 0, 0, 0);
+    row->addWidget(text_);
+    row->addWidget(bar_);
+    row->addWidget(pause_);
+    connect(pause_, &QToolButton::clicked, this, [this] { session_.setPaused(!session_.paused()); });
+    connect(&session, &Session::sourceChanged, this, &LoadStatus::showState);
+    showState();
+}
+
+void LoadStatus::showState() {
+    const SourceState& source = session_.source();
+    const bool loading = !source.progress.complete || source.fetching;
+    const auto [done, total] = source.fetching ? std::pair(source.fetching->doneBytes, source.fetching->totalBytes) : std::pair(source.progress.doneBytes, source.progress.totalBytes);
+    const QString amount = total == 0 ? "" : tr(" %1 of %2").arg(locale().formattedDataSize(static_cast<qint64>(done), 0), locale().formattedDataSize(static_cast<qint64>(total), 0));
+    std::size_t points = 0;
+    for (const RunPtr& run : source.trial->runs) {
+        for (const ScalarSeries& series : run->scalars) points += series.points.size();
+    }
+    const QString state = session_.paused() ? (loading ? tr("Stopped after%1: not everything is shown").arg(amount) : tr("Paused"))
+                          : source.fetching ? tr("Fetching%1").arg(amount) : loading ? tr("Loading%1").arg(amount)
+                          : source.polling ? tr("Watching by polling") : tr("Watching");
+    text_->setText(session_.workspace().sources.empty() ? "" : qt(counted(points, "point")) + " \u00b7 " + state);
+    bar_->setVisible(loading && !session_.paused());
+    bar_->setMaximum(total == 0 ? 0 : 1000);
+    bar_->setValue(total == 0 ? 0 : static_cast<int>(static_cast<double>(done) / static_cast<double>(total) * 1000));
+    pause_->setVisible(!session_.workspace().sources.empty());
+    pause_->setText(session_.paused() ? tr("Resume") : loading ? tr("Cancel") : tr("Pause"));
+}
+
+}  // namespace trialview

@@ -1,0 +1,272 @@
+#include "app/window/main_window.h"
+
+#include <QApplication>
+#include <QDropEvent>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QStatusBar>
+
+#include "app/qt_text.h"
+#include "app/session/trial_source.h"
+#include "app/views/chart_dialogs.h"
+#include "app/views/charts_page.h"
+#include "app/views/compare_page.h"
+#include "app/views/epochs_page.h"
+#include "app/views/form_dialog.h"
+#include "app/views/histograms_page.h"
+#include "app/views/layers_page.h"
+#include "app/views/media_page.h"
+#include "app/views/tensors_page.h"
+#include "app/window/file_actions.h"
+#include "app/window/load_status.h"
+#include "app/window/names_panel.h"
+#include "app/window/notification.h"
+#include "app/window/report_panels.h"
+#include "app/window/runs_panel.h"
+#include "app/window/settings_dialogs.h"
+#include "app/window/welcome_page.h"
+
+namespace trialview {
+
+MainWindow::MainWindow() {
+    applyTheme(Theme::of(preferences_.dark()));
+    setWindowIcon(QIcon(":/icon.svg"));
+    setAcceptDrops(true);
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    resize(1280, 800);
+    files_ = new FileActions(*this, *menuBar()->addMenu(tr("&File")), [this] { return currentPage().exportRequest(); });
+    welcome_ = new WelcomePage(files_->waysToOpen());
+    connect(welcome_, &WelcomePage::recentChosen, this, [this](const std::string& source) { openSources({source}); });
+    center_->addWidget(welcome_);
+    center_->addWidget(pages_);
+    setCentralWidget(center_);
+    statusBar()->addWidget(new LoadStatus(session_));
+    addPages();
+    QMenu& viewMenu = *menuBar()->addMenu(tr("&View"));
+    addMenus(viewMenu);
+    addPanels(viewMenu);
+
+    connect(&session_, &Session::sourceChanged, this, &MainWindow::showState);
+    connect(&session_, &Session::selectionChanged, this, &MainWindow::showState);
+    connect(&session_.health(), &HealthMonitor::alarm, this, [this](const QString& title, const QString& text) {
+        notifyDesktop(title, text);
+        QApplication::alert(this);
+    });
+    // Soon after each change, so that tags and notes outlast a crash or a logout.
+    saving_.setSingleShot(true);
+    saving_.setInterval(3000);
+    connect(&session_, &Session::workspaceChanged, &saving_, qOverload<>(&QTimer::start));
+    connect(&saving_, &QTimer::timeout, this, [this] {
+        if (const Result<void> saved = preferences_.saveLastWorkspace(workspace()); !saved) statusBar()->showMessage(oneLine(saved.error()), 8000);
+    });
+    showState();
+}
+
+// The views refer to the session, so they go first.
+MainWindow::~MainWindow() {
+    session_.disconnect();
+    delete centralWidget();
+    qDeleteAll(findChildren<QDockWidget*>());
+}
+
+void MainWindow::addPages() {
+    auto* charts = new ChartsPage(session_);
+    auto* histograms = new HistogramsPage(session_);
+    auto* tensors = new TensorsPage(session_);
+    pages_->setObjectName("pages");
+    pages_->setDocumentMode(true);
+    pages_->addTab(charts, tr("Charts"));
+    pages_->addTab(new ComparePage(session_), tr("Compare"));
+    pages_->addTab(new EpochsPage(session_), tr("Epochs"));
+    pages_->addTab(histograms, tr("Histograms"));
+    pages_->addTab(new LayersPage(session_), tr("Layers"));
+    pages_->addTab(tensors, tr("Tensors"));
+    pages_->addTab(new MediaPage(session_), tr("Text && Images"));
+    auto* hint = new QLabel;
+    hint->setEnabled(false);
+    hint->setContentsMargins(0, 0, 8, 0);
+    statusBar()->insertPermanentWidget(0, hint);
+    const auto showHint = [this, hint] {
+        const bool table = qobject_cast<EpochsPage*>(&currentPage()) != nullptr || qobject_cast<MediaPage*>(&currentPage()) != nullptr;
+        hint->setText(center_->currentWidget() != pages_ || table           ? QString()
+                      : qobject_cast<ComparePage*>(&currentPage()) != nullptr ? tr("Drag in a plot to select runs \u00b7 double-click for all")
+                      : qobject_cast<LayersPage*>(&currentPage()) != nullptr  ? tr("Click a cell to open that layer \u00b7 drag to zoom")
+                                                                              : tr("Drag or Ctrl+wheel zooms \u00b7 Shift+drag pans \u00b7 double-click resets"));
+    };
+    connect(pages_, &QTabWidget::currentChanged, hint, showHint);
+    connect(center_, &QStackedWidget::currentChanged, hint, showHint);
+    connect(&session_, &Session::revealed, this, [=, this](const Destination& destination) {
+        if (destination.kind == SeriesKind::Tensor) tensors->goTo(destination);
+        pages_->setCurrentWidget(destination.kind == SeriesKind::Tensor ? tensors : destination.kind == SeriesKind::Histogram ? histograms : static_cast<Page*>(charts));
+    });
+}
+
+QDockWidget* MainWindow::addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area, QMenu& viewMenu) {
+    auto* dock = new QDockWidget(title);
+    dock->setObjectName(title + "Dock");
+    dock->setWidget(content);
+    addDockWidget(area, dock);
+    viewMenu.addAction(dock->toggleViewAction());
+    return dock;
+}
+
+/// A report stays closed, with its count on a button in the status bar.
+template <class Panel>
+QDockWidget* MainWindow::addReport(const QString& title, const QString& noun, QMenu& viewMenu) {
+    auto* panel = new Panel(session_);
+    QDockWidget* dock = addDock(title, panel, Qt::BottomDockWidgetArea, viewMenu);
+    auto* button = new QToolButton;
+    button->setObjectName(title + "Button");
+    button->hide();
+    statusBar()->addPermanentWidget(button);
+    connect(button, &QToolButton::clicked, dock, [this, dock] {
+        dock->setVisible(dock->visibleRegion().isEmpty());
+        dock->raise();
+        resizeDocks({dock}, {170}, Qt::Vertical);
+    });
+    connect(panel, &Panel::countChanged, button, [button, noun](std::size_t count) {
+        button->setText("\u26a0 " + qt(counted(count, noun.toStdString())));
+        button->setVisible(count > 0);
+    });
+    dock->hide();
+    return dock;
+}
+
+void MainWindow::addPanels(QMenu& viewMenu) {
+    auto* runs = new RunsPanel(session_);
+    auto* names = new NamesPanel(session_);
+    sidePanels_ = {addDock(tr("Runs"), runs, Qt::LeftDockWidgetArea, viewMenu), addDock(tr("Names"), names, Qt::LeftDockWidgetArea, viewMenu)};
+    QDockWidget* findings = addReport<FindingsPanel>(tr("Findings"), "finding", viewMenu);
+    tabifyDockWidget(findings, addReport<ProblemsPanel>(tr("Problems"), "problem", viewMenu));
+    connect(names, &NamesPanel::picked, this, &MainWindow::showPageFor);
+    viewMenu.addSeparator();
+    viewMenu.addAction(tr("&Search Names"), QKeySequence::Find, this, [this, names] {
+        sidePanels_[1]->show();
+        names->focusSearch();
+    });
+    viewMenu.addAction(tr("&Filter Runs"), tr("Ctrl+Shift+F"), this, [this, runs] {
+        sidePanels_[0]->show();
+        runs->focusFilter();
+    });
+}
+
+void MainWindow::addMenus(QMenu& viewMenu) {
+    for (int i = 0; i < pages_->count(); ++i) viewMenu.addAction(pages_->tabText(i), tr("Ctrl+%1").arg(i + 1), this, [this, i] { pages_->setCurrentIndex(i); });
+    viewMenu.addSeparator();
+    viewMenu.addAction(tr("Reset &Zoom"), tr("Ctrl+0"), this, [this] { currentPage().resetZoom(); });
+    QAction* dark = viewMenu.addAction(tr("&Dark Theme"), tr("Ctrl+D"), this, [this](bool on) {
+        preferences_.setDark(on);
+        applyTheme(Theme::of(on));
+    });
+    dark->setCheckable(true);
+    dark->setChecked(preferences_.dark());
+    viewMenu.addSeparator();
+
+    QMenu& dataMenu = *menuBar()->addMenu(tr("&Data"));
+    dataMenu.addAction(tr("&Reload Now"), QKeySequence::Refresh, &session_, &Session::reloadNow);
+    QAction* pause = dataMenu.addAction(tr("&Pause Watching"), tr("Ctrl+P"), &session_, &Session::setPaused);
+    QAction* checkpoints = dataMenu.addAction(tr("Fetch Remote &Checkpoints"), this, [this](bool on) { session_.change([&](Workspace& w) { w.checkpoints = on; }); });
+    for (QAction* action : {pause, checkpoints}) action->setCheckable(true);
+    connect(&session_, &Session::sourceChanged, this, [=, this] {
+        pause->setChecked(session_.paused());
+        checkpoints->setChecked(session_.workspace().checkpoints);
+        checkpoints->setEnabled(std::ranges::any_of(session_.workspace().sources, isRemoteLocation));
+    });
+    dataMenu.addSeparator();
+    dataMenu.addAction(tr("&Derived Metrics\u2026"), this, [this] { openDerivedDialog(this, session_); });
+    dataMenu.addAction(tr("&Log Patterns\u2026"), this, [this] { openPatternsDialog(this, session_); });
+    dataMenu.addAction(tr("&Health Rules\u2026"), this, [this] { openThresholdsDialog(this, session_); });
+
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About trialview"), this, [this] {
+        showMessage(this, tr("About trialview"), tr("trialview %1\nA viewer for machine-learning training runs.\n\nFree software under the GNU GPL, version 3 or later.").arg(TRIALVIEW_VERSION));
+    });
+}
+
+Page& MainWindow::currentPage() const { return *static_cast<Page*>(pages_->currentWidget()); }
+
+void MainWindow::showPageFor(const CatalogEntry& entry) {
+    for (int i = 0; i < pages_->count() && !currentPage().canShow(entry); ++i) {
+        if (static_cast<Page*>(pages_->widget(i))->canShow(entry)) pages_->setCurrentIndex(i);
+    }
+}
+
+void MainWindow::showState() {
+    const SourceState& source = session_.source();
+    const std::vector<std::string>& sources = session_.workspace().sources;
+    setWindowTitle(sources.empty() ? "trialview" : oneLine(joined(sources, ", ")) + " \u2014 trialview");
+    const bool loading = !source.progress.complete || source.fetching;
+    const bool hasRuns = !source.trial->runs.empty() || (loading && !source.fetching && !session_.paused());
+    // Panels that the user has closed stay closed; on the welcome page there is nothing for them to list.
+    if (hasRuns != (center_->currentWidget() == pages_) || !isVisible()) {
+        for (QDockWidget* panel : sidePanels_) {
+            if (!hasRuns && center_->currentWidget() == pages_) panel->setProperty("closed", panel->isHidden());
+            panel->setVisible(hasRuns && !panel->property("closed").toBool());
+        }
+        center_->setCurrentWidget(hasRuns ? static_cast<QWidget*>(pages_) : welcome_);
+        if (hasRuns && session_.viewSetting("docks").empty()) resizeDocks({sidePanels_[0]}, {290}, Qt::Horizontal);
+        if (!hasRuns) welcome_->setRecent(preferences_.recent());
+    }
+    QStringList causes;
+    for (const auto* list : {&source.fetchProblems, &source.trial->failures, &source.trial->diagnostics}) {
+        for (const Diagnostic& problem : *list) {
+            if (causes.size() < 4 && (source.fetchProblems.empty() || list == &source.fetchProblems)) causes.append(oneLine(problem.text()));
+        }
+    }
+    if (sources.empty()) {
+        welcome_->setState({}, {});
+    } else if (loading) {
+        welcome_->setState(session_.paused() ? tr("Stopped") : tr("Fetching\u2026"), oneLine(joined(sources, ", ")));
+    } else {
+        welcome_->setState(tr("Nothing to show yet"), causes.join("\n\n") + tr("\n\nRuns appear here as soon as they are written. For a log in a format of your own, add a pattern under Data."));
+    }
+    // A folder of checkpoints has no scalars: begin with what it has.
+    const Catalog& catalog = *session_.catalog();
+    if (!loading && !catalog.empty() && std::exchange(choosePage_, false) && std::ranges::none_of(catalog, &CatalogEntry::scalar)) {
+        pages_->setCurrentWidget(catalog.front().media ? static_cast<Page*>(findChild<MediaPage*>()) : findChild<HistogramsPage*>());
+    }
+}
+
+Workspace MainWindow::workspace() {
+    if (center_->currentWidget() == pages_) session_.setViewSetting("docks", saveState().toBase64().toStdString());
+    session_.setViewSetting("geometry", saveGeometry().toBase64().toStdString());
+    session_.setViewSetting("page", std::to_string(pages_->currentIndex()));
+    return session_.workspace();
+}
+
+void MainWindow::open(Workspace workspace) {
+    for (const std::string& source : workspace.sources) preferences_.addRecent(source);
+    session_.open(std::move(workspace));
+    const auto stored = [this](const std::string& key) { return QByteArray::fromBase64(QByteArray::fromStdString(session_.viewSetting(key))); };
+    if (!isVisible()) restoreGeometry(stored("geometry"));
+    if (center_->currentWidget() == pages_ && restoreState(stored("docks"))) {
+        for (QDockWidget* panel : sidePanels_) panel->setProperty("closed", panel->isHidden());
+    }
+    pages_->setCurrentIndex(static_cast<int>(parseInteger(session_.viewSetting("page")).value_or(0) % pages_->count()));
+    choosePage_ = session_.viewSetting("page").empty();
+}
+
+void MainWindow::openSources(const std::vector<std::string>& sources, bool added) {
+    Workspace next = added ? workspace() : freshWorkspace(workspace());
+    for (const std::string& source : sources) {
+        if (std::ranges::find(next.sources, absoluteSource(source)) == next.sources.end()) next.sources.push_back(absoluteSource(source));
+    }
+    open(next.sources == session_.workspace().sources ? workspace() : std::move(next));
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (const Result<void> saved = preferences_.saveLastWorkspace(workspace()); !saved) qWarning("trialview: %s", printable(saved.error()).c_str());
+    QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) { event->setAccepted(std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile)); }
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    std::vector<std::string> paths;
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (url.isLocalFile()) paths.push_back(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toUtf8()).toStdString());
+    }
+    if (paths.size() == 1 && paths.front().ends_with(workspaceEnding)) return files_->openWorkspace(paths.front());
+    openSources(paths, !session_.source().trial->runs.empty());
+}
+
+}  // namespace trialview

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/session/session.h"
+#include "app/views/data_table.h"
+
+namespace trialview {
+
+/// The health rules' findings. A click leads to the evidence.
+class FindingsPanel : public DataTable {
+    Q_OBJECT
+
+public:
+    explicit FindingsPanel(Session& session);
+
+signals:
+    void countChanged(std::size_t count);
+
+private:
+    void showFindings();
+
+    Session& session_;
+    std::vector<Destination> destinations_;
+};
+
+/// What could not be read: file, place and cause.
+class ProblemsPanel : public DataTable {
+    Q_OBJECT
+
+public:
+    explicit ProblemsPanel(Session& session);
+
+signals:
+    void countChanged(std::size_t count);
+
+private:
+    void showProblems();
+
+    Session& session_;
+    std::vector<Diagnostic> shown_;
+};
+
+}  // namespace trialview

@@ -1,0 +1,221 @@
+#include "app/window/runs_panel.h"
+
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QMenu>
+
+#include "app/qt_text.h"
+#include "app/views/run_actions.h"
+#include "model/compare/run_table.h"
+#include "readers/io/input_file.h"
+
+namespace trialview {
+namespace {
+
+QString runToolTip(const ChosenRun& run, const SelectionContext& context, const HealthMonitor::Findings& findings) {
+    QStringList lines{oneLine(run.run->folder), QObject::tr("Read from: %1").arg(qt(joined(run.run->formats, ", ")))};
+    const double silence = std::max(0.0, currentTime() - lastActivityOf(*run.run, context));
+    const double rounded = silence < 120 ? std::round(silence) : silence < 86400 ? std::round(silence / 60) * 60 : std::round(silence / 86400) * 86400;
+    lines.append(run.run->finished ? QObject::tr("Finished") : QObject::tr("Last wrote %1 ago, and has not marked its end").arg(qt(durationText(rounded))));
+    if (!run.note.tags.empty()) lines.append(QObject::tr("Tags: %1").arg(oneLine(joined(run.note.tags, ", "))));
+    if (!run.note.note.empty()) lines.append(oneLine(run.note.note));
+    const auto found = findings.find(run.run->folder);
+    for (const Finding& finding : found != findings.end() ? found->second : std::vector<Finding>()) lines.append("\u26a0 " + qt(factsOf(finding.rule).name));
+    return lines.join('\n');
+}
+
+}  // namespace
+
+RunsPanel::RunsPanel(Session& session) : session_(session), filter_(new ExpressionEdit(session)), sortBy_(new ExpressionEdit(session)), showOptions_(new QToolButton) {
+    filter_->setObjectName("runFilter");
+    filter_->setPlaceholderText(tr("Filter: lr < 0.1 and best(acc) > 0.9"));
+    problem_->setObjectName("runProblem");
+    problem_->setContentsMargins(2, 0, 2, 0);
+    showOptions_->setText(tr("Top, group, colour"));
+    showOptions_->setObjectName("runOptions");
+    showOptions_->setCheckable(true);
+    showOptions_->setAutoRaise(true);
+    list_->setObjectName("runs");
+    list_->setFrameShape(QFrame::StyledPanel);
+    list_->horizontalHeader()->hide();
+    list_->setAlternatingRowColors(false);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list_->setContextMenuPolicy(Qt::CustomContextMenu);
+    QWidget* options = makeOptions();
+    auto* row = new QHBoxLayout;
+    row->addWidget(all_, 1);
+    row->addWidget(showOptions_);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(6, 2, 2, 2);
+    column->setSpacing(3);
+    column->addWidget(filter_);
+    column->addWidget(problem_);
+    column->addLayout(row);
+    column->addWidget(options);
+    column->addWidget(list_, 1);
+
+    typing_.setSingleShot(true);
+    typing_.setInterval(250);
+    connect(&typing_, &QTimer::timeout, this, &RunsPanel::applyChoices);
+    for (QLineEdit* field : std::initializer_list<QLineEdit*>{filter_, sortBy_, folderPattern_, groupBy_->lineEdit()}) {
+        connect(field, &QLineEdit::textEdited, &typing_, qOverload<>(&QTimer::start));
+        connect(field, &QLineEdit::returnPressed, this, &RunsPanel::applyChoices);
+    }
+    for (QComboBox* box : {groupBy_, colorBy_, labelBy_}) connect(box, &QComboBox::activated, this, &RunsPanel::applyChoices);
+    connect(top_, &QSpinBox::valueChanged, this, &RunsPanel::applyChoices);
+    connect(showOptions_, &QToolButton::toggled, options, &QWidget::setVisible);
+    connect(all_, &QCheckBox::clicked, this, [this] {
+        const auto hidden = [](const ChosenRun& run) { return run.matches && run.note.hidden; };
+        std::ranges::any_of(session_.selection()->runs, hidden) ? session_.showAll() : session_.showOnly({});
+    });
+    connect(&list_->table(), &DataTableModel::toggled, this, [this](std::size_t index, bool shown) {
+        session_.changeNote(list_->table().content().id(index), [&](RunNote& note) { note.hidden = !shown; });
+    });
+    connect(list_, &DataTable::rowsChosen, this, [this] {
+        if (selectedFolders().size() <= 1) session_.focusRun(selectedFolders().empty() ? "" : selectedFolders().front());
+    });
+    connect(list_, &DataTable::doubleClicked, this, [this] { openRunDialog(this, session_, selectedFolders()); });
+    connect(list_, &QWidget::customContextMenuRequested, this, [this] {
+        QMenu menu;
+        addRunActions(menu, this, session_, selectedFolders());
+        menu.exec(QCursor::pos());
+    });
+    connect(&session, &Session::focusChanged, this, [this] { list_->selectId(session_.focusedRun()); });
+    connect(&session, &Session::opened, this, &RunsPanel::showChoices);
+    connect(&session, &Session::selectionChanged, this, &RunsPanel::showRuns);
+    connect(&session.health(), &HealthMonitor::changed, this, &RunsPanel::showRuns);
+}
+
+void RunsPanel::focusFilter() {
+    filter_->setFocus();
+    filter_->selectAll();
+}
+
+QWidget* RunsPanel::makeOptions() {
+    top_->setObjectName("top");
+    top_->setRange(0, 100'000);
+    top_->setSpecialValueText(tr("all"));
+    top_->setKeyboardTracking(false);
+    sortBy_->setObjectName("sortBy");
+    sortBy_->setPlaceholderText(tr("by a metric"));
+    groupBy_->setEditable(true);
+    groupBy_->setInsertPolicy(QComboBox::NoInsert);
+    groupBy_->lineEdit()->setPlaceholderText(tr("params, or /regex/"));
+    folderPattern_->setPlaceholderText("lr(?P<lr>[0-9.]+)");
+    folderPattern_->setToolTip(plainToolTip(tr("Named groups find params in run names. Names such as lr=0.01_seed=3 need no pattern.")));
+    auto* options = new QWidget;
+    auto* form = new QFormLayout(options);
+    form->setContentsMargins(0, 0, 0, 2);
+    form->setSpacing(3);
+    auto* topRow = new QHBoxLayout;
+    topRow->addWidget(top_);
+    topRow->addWidget(sortBy_, 1);
+    form->addRow(tr("Top"), topRow);
+    form->addRow(tr("Group by"), groupBy_);
+    form->addRow(tr("Colour by"), colorBy_);
+    form->addRow(tr("Label by"), labelBy_);
+    form->addRow(tr("In names"), folderPattern_);
+    options->hide();
+    return options;
+}
+
+void RunsPanel::applyChoices() {
+    typing_.stop();
+    // The top of what? The likeliest metric, until the user names another.
+    const std::vector<std::string> likely = top_->value() > 0 && sortBy_->expression().empty() && !sortBy_->hasFocus() ? defaultMetricsOf(*session_.selection()) : std::vector<std::string>();
+    if (!likely.empty()) sortBy_->setText(qt(likely.front()));
+    session_.change([&](Workspace& workspace) {
+        RunChoices& choices = workspace.choices;
+        choices.filter = filter_->expression();
+        choices.sortBy = sortBy_->expression();
+        choices.top = static_cast<std::size_t>(top_->value());
+        choices.groupBy = groupBy_->currentText().trimmed().toStdString();
+        choices.colorBy = choiceOf(*colorBy_);
+        choices.labelBy = choiceOf(*labelBy_);
+        choices.folderPattern = folderPattern_->text().toStdString();
+    });
+}
+
+void RunsPanel::showChoices() {
+    const RunChoices& choices = session_.workspace().choices;
+    const QSignalBlocker quiet(top_);
+    filter_->setText(qt(choices.filter));
+    sortBy_->setText(qt(choices.sortBy));
+    top_->setValue(static_cast<int>(choices.top));
+    groupBy_->setEditText(qt(choices.groupBy));
+    folderPattern_->setText(qt(choices.folderPattern));
+    showOptions_->setChecked(choices.top > 0 || !(choices.groupBy + choices.colorBy + choices.labelBy + choices.folderPattern).empty());
+}
+
+std::vector<std::string> RunsPanel::selectedFolders() const {
+    std::vector<std::string> folders;
+    for (const std::size_t row : list_->selectedContentRows()) folders.push_back(list_->table().content().id(row));
+    return folders;
+}
+
+void RunsPanel::showRuns() {
+    const std::shared_ptr<const Selection> selection = session_.selection();
+    std::vector<const ChosenRun*> all, listed;
+    for (const ChosenRun& run : selection->runs) {
+        all.push_back(&run);
+        if (run.matches) listed.push_back(&run);
+    }
+    const auto cell = [this, selection, listed](std::size_t row, std::size_t column) {
+        const ChosenRun& run = *listed[row];
+        const HealthMonitor::Findings& findings = session_.health().findings();
+        const bool baseline = selection->baseline && &selection->runs[*selection->baseline] == &run;
+        TableCell result{.toolTip = runToolTip(run, session_.context(), findings)};
+        if (column == 1) {
+            result.text = (findings.contains(run.run->folder) ? "\u26a0 " : "") + (run.status == RunStatus::Idle ? QString() : qt(statusName(run.status)));
+            result.muted = true;
+            return result;
+        }
+        result.text = oneLine(run.label) + (baseline ? tr(" (baseline)") : "") + (run.note.tags.empty() ? "" : oneLine(" #" + joined(run.note.tags, " #")));
+        result.checked = !run.note.hidden;
+        if (selection->runs.size() > 1) result.swatch = Theme::current().colorOf(run.color, run.shade);
+        return result;
+    };
+    list_->setContent({{tr("run"), tr("status")}, listed.size(), cell, [selection, listed](std::size_t row) { return listed[row]->run->folder; }});
+    list_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
+    list_->horizontalHeader()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    const std::size_t shown = selection->order.size();
+    all_->setText(shown == all.size() ? qt(counted(shown, "run")) : tr("%1 of %2").arg(qt(withCommas(shown)), qt(withCommas(all.size()))));
+    all_->setCheckState(shown == listed.size() ? Qt::Checked : shown == 0 ? Qt::Unchecked : Qt::PartiallyChecked);
+
+    const RunChoices& choices = session_.workspace().choices;
+    Choices params{{"", ""}};
+    for (const std::string& key : Selection::paramKeys(all, true)) params.emplace_back(oneLine(key), key);
+    const QString typed = groupBy_->currentText();
+    setChoices(*groupBy_, params);
+    if (groupBy_->currentText() != typed) groupBy_->setEditText(typed);
+    params.front().first = tr("run");
+    for (const auto& [box, key] : {std::pair(colorBy_, choices.colorBy), {labelBy_, choices.labelBy}}) {
+        Choices own = params;
+        if (std::ranges::find(own, key, &Choices::value_type::second) == own.end()) own.emplace_back(oneLine(key), key);
+        setChoices(*box, own);
+        choose(*box, key);
+    }
+    showProblems();
+}
+
+void RunsPanel::showProblems() {
+    using In = SelectionProblem::In;
+    const std::map<In, QString> places{{In::Filter, tr("Filter")}, {In::Sort, tr("Top")}, {In::Group, tr("Group")}, {In::FolderPattern, tr("Pattern")},
+                                       {In::Derived, tr("Derived metric")}, {In::Baseline, tr("Baseline")}, {In::Param, tr("Colour or label")}};
+    QStringList lines;
+    std::map<In, std::optional<std::size_t>> positions;
+    for (const SelectionProblem& problem : session_.selection()->problems) {
+        lines.append(tr("%1 not applied: %2").arg(places.at(problem.in), oneLine(problem.error.message)));
+        positions[problem.in] = problem.error.position;
+    }
+    for (const auto& [field, in] : {std::pair(filter_, In::Filter), {sortBy_, In::Sort}}) {
+        if (!field->hasSelectedText()) field->pointAt(positions[in]);
+    }
+    QPalette colors = palette();
+    colors.setColor(QPalette::WindowText, Theme::current().alarm);
+    problem_->setPalette(colors);
+    problem_->setText(lines.join('\n'));
+    problem_->setVisible(!lines.empty());
+}
+
+}  // namespace trialview

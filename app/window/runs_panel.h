@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QCheckBox>
+#include <QSpinBox>
+#include <QTimer>
+#include <QToolButton>
+
+#include "app/views/data_table.h"
+#include "app/views/expression_edit.h"
+#include "app/views/page.h"
+
+namespace trialview {
+
+/// The list of runs, and the choices that every view shares: filter, top, groups, colours.
+class RunsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit RunsPanel(Session& session);
+
+    void focusFilter();
+
+private:
+    QWidget* makeOptions();
+    void applyChoices();
+    void showChoices();
+    void showRuns();
+    void showProblems();
+    std::vector<std::string> selectedFolders() const;
+
+    Session& session_;
+    ExpressionEdit *filter_, *sortBy_;
+    QSpinBox* top_ = new QSpinBox;
+    QComboBox *groupBy_ = makeCombo("groupBy", 8), *colorBy_ = makeCombo("colorBy", 8), *labelBy_ = makeCombo("labelBy", 8);
+    QLineEdit* folderPattern_ = new QLineEdit;
+    QLabel* problem_ = makePlainLabel();
+    QCheckBox* all_ = new QCheckBox;
+    QToolButton* showOptions_;
+    DataTable* list_ = new DataTable;
+    QTimer typing_;
+};
+
+}  // namespace trialview
