@@ -10,6 +10,10 @@ void Points::append(BlockPtr block) {
 }
 
 void Points::append(const Points& more) {
+    if (blocks_.empty()) {
+        *this = more;
+        return;
+    }
     for (const BlockPtr& block : more.blocks_) {
         append(block);
         mergeSmallTail();

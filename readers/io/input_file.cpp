@@ -54,7 +54,10 @@ std::size_t InputFile::readAt(std::uint64_t offset, std::span<char> out) const {
     std::size_t done = 0;
     while (done < wanted) {
         const ssize_t got = ::pread(descriptor(), out.data() + done, wanted - done, static_cast<off_t>(offset + done));
-        if (got == 0) break;
+        if (got == 0) {
+            shrank_ = true;
+            break;
+        }
         if (got > 0) {
             done += static_cast<std::size_t>(got);
         } else if (errno != EINTR) {

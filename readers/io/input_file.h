@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -42,10 +43,13 @@ public:
     /// Returns how many bytes it read: fewer only at the end of the file. Throws `std::system_error` if the disk fails.
     std::size_t readAt(std::uint64_t offset, std::span<char> out) const;
     std::string read(std::uint64_t offset, std::uint64_t most) const;
+    /// Whether a read has met the end before `size`.
+    bool shrank() const { return shrank_; }
 
 private:
     Descriptor descriptor_;
     FileStamp stamp_;
+    mutable std::atomic<bool> shrank_ = false;
 };
 
 using InputFilePtr = std::shared_ptr<const InputFile>;

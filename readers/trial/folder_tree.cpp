@@ -3,6 +3,37 @@
 #include <dirent.h>
 
 namespace trialview {
+namespace {
+
+bool isSameFile(const FileStamp& a, const FileStamp& b) { return a.inode == b.inode && a.device == b.device; }
+
+/// Of a link, all but `isLink` describe its target.
+struct ListedEntry {
+    std::uint64_t inode = 0;
+    bool isFile = false, isFolder = false, isLink = false;
+};
+
+/// Asks the disk only where the listing does not tell. On failure `errno` says why.
+std::optional<ListedEntry> describeEntry(const fs::path& folder, const dirent& entry) {
+    if (entry.d_type != DT_LNK && entry.d_type != DT_UNKNOWN)
+        return ListedEntry{entry.d_ino, entry.d_type == DT_REG, entry.d_type == DT_DIR};
+    const fs::path path = folder / entry.d_name;
+    std::error_code ignored;
+    const bool isLink = entry.d_type == DT_LNK || fs::is_symlink(path, ignored);
+    const auto target = stampOf(path);
+    if (!target) return std::nullopt;
+    return ListedEntry{target->inode, target->isFile, target->isFolder, isLink};
+}
+
+/// Following a link to a folder above itself would read all that lies beside the opened path.
+bool leadsUp(const fs::path& link) {
+    std::error_code ignored;
+    const fs::path target = fs::canonical(link, ignored);
+    const fs::path holder = fs::canonical(link.parent_path(), ignored);
+    return std::mismatch(target.begin(), target.end(), holder.begin(), holder.end()).first == target.end();
+}
+
+}  // namespace
 
 const Folder* Folder::subfolder(std::string_view name) const {
     const auto found = subfolders.find(name);
@@ -28,25 +59,28 @@ void FolderTree::checkRoot() {
         clear(root_);
         byPath_ = {{path.string(), &root_}};
         root_.path = path;
+        root_.queued = false;
     }
     onlyFile_ = stamp->isFile ? opened_.filename().string() : "";
-    queue_.push_back(root_.path);
+    enqueue(root_);
 }
 
 void FolderTree::queueAll(bool distrustTimes) {
-    queue_.clear();
-    linkQueue_.clear();
     checkRoot();
     if (!failure_.empty()) return;
     for (const auto& [path, folder] : byPath_) {
         folder->listingIsSettled = folder->listingIsSettled && !distrustTimes;
-        if (folder != &root_) (folder->linked ? linkQueue_ : queue_).push_back(path);
+        enqueue(*folder);
     }
 }
 
 void FolderTree::queue(const fs::path& folder) {
     if (folder == root_.path) return checkRoot();
-    if (byPath_.contains(folder)) queue_.push_back(folder);
+    if (const auto found = byPath_.find(folder); found != byPath_.end()) enqueue(*found->second);
+}
+
+void FolderTree::enqueue(Folder& folder) {
+    if (!std::exchange(folder.queued, true)) (folder.linked ? linkQueue_ : queue_).push_back(folder.path);
 }
 
 bool FolderTree::scan(Deadline deadline, const std::stop_token& stop) {
@@ -54,7 +88,7 @@ bool FolderTree::scan(Deadline deadline, const std::stop_token& stop) {
         std::deque<std::string>& next = queue_.empty() ? linkQueue_ : queue_;
         const auto found = byPath_.find(next.front());
         next.pop_front();
-        if (found != byPath_.end()) check(*found->second);
+        if (found != byPath_.end() && std::exchange(found->second->queued, false)) check(*found->second);
         if (std::chrono::steady_clock::now() >= deadline) break;
     }
     return std::exchange(changed_, false);
@@ -62,70 +96,88 @@ bool FolderTree::scan(Deadline deadline, const std::stop_token& stop) {
 
 void FolderTree::check(Folder& folder) {
     const auto stamp = stampOf(folder.path);
-    if (!stamp || !stamp->isFolder) return clear(folder);
-    if (stamp->inode != folder.stamp.inode || stamp->device != folder.stamp.device) {
-        // Some network disks number a folder anew at will, so its files are kept until the listing says otherwise.
-        forget(folder);
-        Folder*& owner = owners_[{stamp->device, stamp->inode}];
-        const auto ownersStamp = owner != nullptr ? stampOf(owner->path) : std::nullopt;
-        const bool taken = ownersStamp && ownersStamp->inode == stamp->inode && stamp->inode != 0;
-        if (taken && (folder.linked || !owner->linked)) return clear(folder);
-        if (taken) clear(*std::exchange(owner, nullptr));
-        owners_[{stamp->device, stamp->inode}] = &folder;
-        if (beforeListing_) beforeListing_(folder.path);
-    }
+    if (!failure_.empty() || !stamp || !stamp->isFolder) return clear(folder);
+    // Some network disks number a folder anew at will, so its files are kept until the listing says otherwise.
+    if (!isSameFile(*stamp, folder.stamp) && !claim(folder, *stamp)) return clear(folder);
     if (*stamp != folder.stamp || !folder.listingIsSettled) {
         // A second change within the clock's tick would leave the same stamp.
         constexpr double coarsestTick = 2;
         folder.listingIsSettled = std::abs(currentTime() - stamp->modified()) > coarsestTick;
         folder.stamp = *stamp;
+        // Every time, since a folder that was removed and made again often has its old number.
+        if (beforeListing_) beforeListing_(folder.path);
         list(folder);
     }
-    std::erase_if(folder.files, [&](const auto& entry) {
+    const std::size_t gone = std::erase_if(folder.files, [](const auto& entry) {
         const auto fileStamp = stampOf(entry.second->path());
-        const bool gone = fileStamp ? !fileStamp->isFile : errno == ENOENT || errno == ELOOP;
-        if (fileStamp) entry.second->observe(*fileStamp);
-        changed_ = changed_ || gone;
-        return gone;
+        if (!fileStamp) return errno == ENOENT || errno == ELOOP || errno == ENOTDIR;
+        entry.second->observe(*fileStamp);
+        return !fileStamp->isFile;
     });
+    if (gone == 0) return;
+    changed_ = true;
+    folder.listingIsSettled = false;  // The target of a link can come back without a change to this folder.
+}
+
+bool FolderTree::claim(Folder& folder, const FileStamp& stamp) {
+    forget(folder);
+    const std::pair key{stamp.device, stamp.inode};
+    if (const auto found = owners_.find(key); found != owners_.end() && stamp.inode != 0) {
+        Folder& owner = *found->second;
+        if (isSameFile(stampOf(owner.path).value_or(FileStamp{}), stamp)) {
+            if (folder.linked || !owner.linked) return false;
+            clear(owner);
+        }
+    }
+    owners_[key] = &folder;
+    return true;
+}
+
+void FolderTree::addFile(Folder& folder, const std::string& name) {
+    std::unique_ptr<SourceFile>& file = folder.files[name];
+    if (file) return;
+    file = std::make_unique<SourceFile>(onlyFile_.empty() ? folder.path / name : opened_, !onlyFile_.empty());
+    changed_ = true;
+}
+
+Folder& FolderTree::addSubfolder(Folder& folder, const std::string& name, bool isLink) {
+    std::unique_ptr<Folder>& child = folder.subfolders[name];
+    const bool linked = folder.linked || isLink;
+    if (child && child->linked == linked) return *child;
+    if (child) clear(*child);
+    child = std::make_unique<Folder>(
+        Folder{folder.relative.empty() ? name : folder.relative + "/" + name, folder.path / name, &folder});
+    child->linked = linked;
+    byPath_[child->path] = child.get();
+    changed_ = true;
+    return *child;
 }
 
 void FolderTree::list(Folder& folder) {
-    const auto addFile = [&](const std::string& name) {
-        std::unique_ptr<SourceFile>& file = folder.files[name];
-        if (!file)
-            file = std::make_unique<SourceFile>(onlyFile_.empty() ? folder.path / name : opened_, !onlyFile_.empty());
-    };
-    if (!onlyFile_.empty()) return addFile(onlyFile_);
+    if (!onlyFile_.empty()) return addFile(folder, onlyFile_);
 
     std::vector<Diagnostic> problems;
-    std::set<std::string> subfolders;
+    std::map<std::string, ListedEntry> subfolders;
     const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir(folder.path.c_str()), ::closedir);
-    if (!listing) problems.push_back({folder.path, {}, "cannot list it: " + systemError()});
+    if (!listing) {
+        // One that has just been removed is no fault; its parent's next listing drops it.
+        const bool removed = errno == ENOENT;
+        problems.push_back({folder.path, {}, "cannot list it: " + systemError(), removed});
+        folder.listingIsSettled = false;
+    }
     while (const dirent* entry = listing ? ::readdir(listing.get()) : nullptr) {
         const std::string_view name = entry->d_name;
-        FileStamp kind{.isFile = entry->d_type == DT_REG, .isFolder = entry->d_type == DT_DIR};
-        if (entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) {
-            const auto target = stampOf(folder.path / name);
-            if (!target && errno == ELOOP)
-                problems.push_back({folder.path / name, {}, "it is a loop of symbolic links"});
-            if (!target) continue;
-            kind = *target;
-        }
-        if (kind.isFolder && !isIgnoredFolder(name)) {
-            std::unique_ptr<Folder>& child = folder.subfolders[*subfolders.emplace(name).first];
-            if (!child) {
-                const std::string relative =
-                    folder.relative.empty() ? std::string(name) : fmt::format("{}/{}", folder.relative, name);
-                child = std::make_unique<Folder>(Folder{relative, folder.path / name, &folder});
-                child->linked = folder.linked || entry->d_type == DT_LNK;
-                byPath_[child->path] = child.get();
-                changed_ = true;
-            }
-            // One that has not been listed is new, or was removed and made again.
-            if (child->stamp.inode == 0) (child->linked ? linkQueue_ : queue_).push_back(child->path);
-        } else if (!kind.isFolder && isCandidateName(name)) {
-            kind.isFile ? addFile(entry->d_name) : problems.push_back({folder.path / name, {}, "not a regular file"});
+        const std::optional<ListedEntry> listed = describeEntry(folder.path, *entry);
+        if (!listed) {
+            if (errno == ELOOP) problems.push_back({folder.path / name, {}, "it is a loop of symbolic links"});
+            folder.listingIsSettled = false;  // The link's target may still come.
+        } else if (listed->isFolder) {
+            if (!isIgnoredFolder(name) && !(listed->isLink && leadsUp(folder.path / name)))
+                subfolders.emplace(name, *listed);
+        } else if (isCandidateName(name) && listed->isFile) {
+            addFile(folder, entry->d_name);
+        } else if (isCandidateName(name)) {
+            problems.push_back({folder.path / name, {}, "not a regular file"});
         }
     }
     std::erase_if(folder.subfolders, [&](const auto& entry) {
@@ -134,6 +186,11 @@ void FolderTree::list(Folder& folder) {
         byPath_.erase(entry.second->path);
         return changed_ = true;
     });
+    for (const auto& [name, listed] : subfolders) {
+        Folder& child = addSubfolder(folder, name, listed.isLink);
+        // Nothing else tells of a folder that a rename further up has replaced, or of a link that leads elsewhere now.
+        if (child.stamp.inode != listed.inode || child.stamp.inode == 0) enqueue(child);
+    }
     std::ranges::sort(problems, {}, &Diagnostic::file);
     changed_ = changed_ || problems != folder.problems;
     folder.problems = std::move(problems);
@@ -149,7 +206,7 @@ void FolderTree::clear(Folder& folder) {
         clear(*child);
         byPath_.erase(child->path);
     }
-    changed_ = changed_ || !folder.files.empty() || !folder.subfolders.empty();
+    changed_ = changed_ || !folder.files.empty() || !folder.subfolders.empty() || !folder.problems.empty();
     forget(folder);
     folder.subfolders.clear();
     folder.files.clear();

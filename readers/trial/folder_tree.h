@@ -19,6 +19,7 @@ struct Folder {
     FileStamp stamp;
     bool listingIsSettled = false;  ///< Any later change must show in `stamp`.
     bool linked = false;
+    bool queued = false;
 
     std::string_view name() const { return std::string_view(relative).substr(relative.rfind('/') + 1); }
     const Folder* subfolder(std::string_view name) const;
@@ -36,7 +37,7 @@ class FolderTree {
 public:
     using Deadline = std::chrono::steady_clock::time_point;
 
-    /// `beforeListing` is told of each folder before it is looked into, so that a watch on it misses nothing.
+    /// `beforeListing` is told of a folder each time before it is listed, so that a watch on it misses nothing.
     FolderTree(const fs::path& opened, std::function<void(const fs::path&)> beforeListing);
 
     const fs::path& opened() const { return opened_; }
@@ -55,8 +56,13 @@ public:
 
 private:
     void checkRoot();
+    void enqueue(Folder& folder);
     void check(Folder& folder);
+    /// False if the folder is read under another path.
+    bool claim(Folder& folder, const FileStamp& stamp);
     void list(Folder& folder);
+    void addFile(Folder& folder, const std::string& name);
+    Folder& addSubfolder(Folder& folder, const std::string& name, bool isLink);
     void forget(const Folder& folder);
     void clear(Folder& folder);
 

@@ -25,7 +25,8 @@ bool isLocalDisk(const fs::path& folder) {
                                                 OVERLAYFS_SUPER_MAGIC,
                                                 zfs};
     struct statfs disk {};
-    return ::statfs(folder.c_str(), &disk) == 0 && std::ranges::find(local, disk.f_type) != local.end();
+    if (::statfs(folder.c_str(), &disk) != 0) return errno == ENOENT;
+    return std::ranges::find(local, disk.f_type) != local.end();
 }
 
 }  // namespace
@@ -40,8 +41,9 @@ void FolderWatch::add(const fs::path& folder) {
     constexpr std::uint32_t events =
         IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_DELETE_SELF | IN_MOVE_SELF | IN_ONLYDIR;
     const int watch = ::inotify_add_watch(notifications_.number(), folder.c_str(), events);
-    if (watch < 0 && errno == ENOENT) return;
-    if (watch >= 0) folders_[watch].insert(folder);
+    // A folder that is gone or closed to us cannot be listed either, and its parent tells when that changes.
+    if (watch < 0 && (errno == ENOENT || errno == ENOTDIR || errno == EACCES)) return;
+    if (watch >= 0 && !folders_[watch].insert(folder).second) return;
     seesEverything_ = seesEverything_ && watch >= 0 && isLocalDisk(folder);
 }
 
@@ -79,8 +81,16 @@ void FolderWatch::drain(Changes& changes) {
             const bool idle = (event.mask & IN_MODIFY) != 0 && !isCandidateName(name) && !alwaysNoticed_.contains(name);
             if (!idle) changes.folders.insert(found->second.begin(), found->second.end());
             if ((event.mask & IN_IGNORED) != 0) folders_.erase(found);
+            if ((event.mask & IN_MOVE_SELF) != 0) forgetOldPaths(event.wd);
         }
     }
+}
+
+// A watch follows its folder out of the opened path, and watches are few.
+void FolderWatch::forgetOldPaths(int watch) {
+    std::set<fs::path>& paths = folders_[watch];
+    std::erase_if(paths, [](const fs::path& path) { return !stampOf(path); });
+    if (paths.empty()) ::inotify_rm_watch(notifications_.number(), watch);
 }
 
 }  // namespace trialview

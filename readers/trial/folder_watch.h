@@ -31,6 +31,7 @@ public:
 
 private:
     void drain(Changes& changes);
+    void forgetOldPaths(int watch);
 
     Descriptor notifications_, wakeUps_;
     std::unordered_map<int, std::set<fs::path>> folders_;

@@ -54,10 +54,15 @@ void LiveTrial::follow(const std::stop_token& stop) {
         if (everything) loader.recheckAll(forced || !watch_.seesEverything());
         for (const fs::path& folder : changes.folders) loader.recheck(folder);
         const bool changed = catchUp(loader, forced, stop);
-        if (everything) nextPoll = Clock::now() + pollInterval(changed ? 0s : Clock::now() - started);
-        // A writer that never rests must not cost a whole core.
-        if (changed && !forced)
-            std::this_thread::sleep_for(std::clamp<Clock::duration>(Clock::now() - started, 40ms, 100ms));
+        const Clock::duration cost = Clock::now() - started;
+        if (everything) {
+            nextPoll = Clock::now() + pollInterval(changed ? 0s : cost);
+        } else if (pathsMissing_ || !watch_.seesEverything()) {
+            nextPoll = std::min(nextPoll, Clock::now() + pollInterval(0s));
+        }
+        // A writer that never rests must not cost a whole core, whether it writes logs or files that concern nobody.
+        if (!forced && !stop.stop_requested())
+            std::this_thread::sleep_for(std::clamp<Clock::duration>(cost, changed ? 40ms : 0ms, 100ms));
     }
 }
 
@@ -69,7 +74,8 @@ bool LiveTrial::catchUp(TrialLoader& loader, bool forced, const std::stop_token&
         const bool changed = loader.advance(allowance, stop, forced);
         if (stop.stop_requested()) break;
         changedAtAll = changedAtAll || changed;
-        if (changed || forced || !loadedOnce_) {
+        if (changed || forced || !loadedOnce_ || !toldComplete_) {
+            toldComplete_ = loader.progress().complete;
             auto trial = std::make_shared<const Trial>(loader.trial());
             pathsMissing_ = !trial->failures.empty();
             onUpdate_({std::move(trial), loader.progress(), !watch_.seesEverything()});

@@ -47,6 +47,7 @@ private:
     std::atomic<bool> paused_ = false, reloadWanted_ = false;
     bool loadedOnce_ = false;
     bool pathsMissing_ = false;
+    bool toldComplete_ = false;
     std::jthread thread_;
 };
 

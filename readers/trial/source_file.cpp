@@ -7,11 +7,12 @@
 namespace trialview {
 namespace {
 
-/// Of the first and last bytes before the cursor: it changes when a writer starts the file again.
-std::uint32_t fingerprintOf(const InputFile& file, std::uint64_t cursor) {
-    constexpr std::uint64_t most = 1024;
-    const std::uint64_t length = std::min(cursor, most);
-    return crc32c(file.read(0, length) + (cursor > length ? file.read(cursor - length, length) : ""));
+/// Of the first and last bytes before `end`: it changes when a writer starts the file again.
+std::uint32_t fingerprintOf(const InputFile& file, std::uint64_t end) {
+    constexpr std::uint64_t most = 4096;
+    const std::uint64_t head = std::min(end, most);
+    const std::uint64_t tail = std::min(end - head, most);
+    return crc32c(file.read(0, head) + file.read(end - tail, tail));
 }
 
 }  // namespace
@@ -20,40 +21,53 @@ bool SourceFile::needsRead(bool waitForTails) const {
     return moreToRead_ || observed_ != stamp_ || (tailDue_ && (!waitForTails || currentTime() >= *tailDue_));
 }
 
-void SourceFile::read(const ReadOptions& options) {
-    Result<void> done;
-    tailDue_.reset();
+bool SourceFile::read(const ReadOptions& options) {
+    const ContentPtr before = content_;
+    diskFailed_ = false;
     try {
-        done = readChecked(options);
+        if (const Result<void> done = readChecked(options); !done) {
+            // A file that has just been removed or renamed is no fault; the next listing drops it.
+            keepFailure({.cause = done.error(), .mayStillArrive = !stampOf(path_) && errno == ENOENT});
+        }
     } catch (const std::bad_alloc&) {
-        done = failure("there is not enough memory to read it");
+        keepFailure({.cause = "there is not enough memory to read it"});
     } catch (const std::system_error& error) {
-        done = failure("{}", error.what());
+        diskFailed_ = true;
+        keepFailure({.cause = error.what()});
     }
-    if (done) return;
-    // What was read before stays; the next change starts afresh.
-    auto content = std::make_shared<SourceContent>(content_ ? *content_ : SourceContent{.format = Format::Unreadable});
-    content->diagnostics = {{.cause = done.error()}};
-    keep(std::move(content));
+    return content_ != before;
+}
+
+// What was read before stays; the next try starts afresh.
+void SourceFile::keepFailure(Diagnostic fault) {
     opened_ = {};
     stamp_ = observed_;
     cursor_ = 0;
     moreToRead_ = false;
+    tailDue_.reset();
+    fault.file = path_.string();
+    if (content_ && content_->diagnostics == std::vector{fault}) return;
+    auto content = std::make_shared<SourceContent>(content_ ? *content_ : SourceContent{.format = Format::Unreadable});
+    content->diagnostics = {std::move(fault)};
+    content_ = std::move(content);
 }
 
 bool SourceFile::onlyGrew(const InputFile& file) const {
     const FileStamp& now = file.stamp();
     if (!opened_.reader || cursor_ == 0 || now.inode != stamp_.inode || now.device != stamp_.device) return false;
     const bool untouched = now.size == stamp_.size && now.modifiedNanos == stamp_.modifiedNanos;
-    return (now.size > stamp_.size || untouched) && fingerprintOf(file, cursor_) == fingerprint_;
+    return (now.size > stamp_.size || untouched) && fingerprintOf(file, stamp_.size) == fingerprint_;
 }
 
 Result<void> SourceFile::readChecked(const ReadOptions& options) {
     const Result<InputFilePtr> opened = InputFile::open(path_);
+    diskFailed_ = !opened;
     if (!opened) return tl::make_unexpected(opened.error());
     const InputFile& file = **opened;
     if (path_.extension() == ".gz") return readPacked(file, options);
 
+    // Taken before anything else is read, so that a rewrite from now on shows at the next read.
+    const std::uint32_t fingerprint = fingerprintOf(file, file.size());
     const bool grew = onlyGrew(file);
     // A short file's format can still turn out to be another: a header alone is not yet a table.
     if (!grew || (stamp_.size < limits::sniffBytes && file.size() > stamp_.size)) {
@@ -61,19 +75,28 @@ Result<void> SourceFile::readChecked(const ReadOptions& options) {
         if (!grew || fresh.kind != opened_.kind) opened_ = std::move(fresh);
     }
     // A buffered writer stops in mid-line for as long as it likes; a file never seen to change is probably just saved.
-    const bool seenWriting = stamp_.inode != 0 && (file.size() != stamp_.size || heldForWriter_);
-    const double tailDue = std::min(file.stamp().modified(), currentTime()) + (seenWriting ? 60 : 2);
+    const bool seenWriting = stamp_.inode != 0 && file.size() != stamp_.size;
+    const double tailDue = tailDue_ && file.size() == stamp_.size
+                               ? *tailDue_
+                               : std::min(file.stamp().modified(), currentTime()) + (seenWriting ? 60 : 2);
     observed_ = stamp_ = file.stamp();
+    fingerprint_ = fingerprint;
     ReadOutcome outcome;
     if (opened_.reader) {
         outcome = opened_.reader->read(
             {file, options.budget, options.threads, options.waitForTails && currentTime() < tailDue, options.stop});
     }
-    if (outcome.heldTail) tailDue_ = tailDue;
-    heldForWriter_ = outcome.heldTail && seenWriting;
+    tailDue_ = outcome.heldTail ? std::optional(tailDue) : std::nullopt;
     cursor_ = outcome.cursor;
     moreToRead_ = outcome.moreToRead;
-    if (cursor_ > 0) fingerprint_ = fingerprintOf(file, cursor_);
+    if (file.shrank()) {
+        // The reader may have taken the gap for damage. It starts afresh when the change is noticed.
+        cursor_ = 0;
+        moreToRead_ = false;
+        if (outcome.content) {
+            for (Diagnostic& diagnostic : outcome.content->diagnostics) diagnostic.mayStillArrive = true;
+        }
+    }
     keep(std::move(outcome.content));
     return {};
 }

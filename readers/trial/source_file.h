@@ -26,18 +26,22 @@ public:
     std::uint64_t size() const { return observed_.size; }
 
     /// Notes what `stat` says now.
-    void observe(const FileStamp& stamp) { observed_ = stamp; }
+    void observe(const FileStamp& stamp) {
+        observed_ = stamp;
+        moreToRead_ = moreToRead_ || diskFailed_;
+    }
     bool needsRead(bool waitForTails) const;
     std::uint64_t unreadBytes() const { return observed_.size - std::min(observed_.size, cursor_); }
     /// When a held last line will be read even if the file has not grown.
     std::optional<double> tailDue() const { return tailDue_; }
 
-    /// Faults become diagnostics in the content.
-    void read(const ReadOptions& options);
+    /// Faults become diagnostics in the content. Returns whether the content is another.
+    bool read(const ReadOptions& options);
 
 private:
     Result<void> readChecked(const ReadOptions& options);
     Result<void> readPacked(const InputFile& packed, const ReadOptions& options);
+    void keepFailure(Diagnostic fault);
     bool onlyGrew(const InputFile& file) const;
     void keep(std::shared_ptr<SourceContent> content);
 
@@ -47,9 +51,9 @@ private:
     OpenedReader opened_;
     ContentPtr content_;
     std::uint64_t cursor_ = 0;
-    std::uint32_t fingerprint_ = 0;
+    std::uint32_t fingerprint_ = 0;  ///< Of the file at the size in `stamp_`.
     bool moreToRead_ = true;
-    bool heldForWriter_ = false;
+    bool diskFailed_ = false;  ///< Such a fault can pass without a change to the file.
     std::optional<double> tailDue_;
 };
 

@@ -100,11 +100,12 @@ bool TrialLoader::advance(const Allowance& allowance, const std::stop_token& sto
     });
 
     std::atomic<std::uint64_t> taken = 0;
+    std::atomic<bool> contentChanged = false;
     const FolderTree::Deadline end = deadline();
     const auto readIfAllowed = [&](SourceFile& file) {
         const std::uint64_t before = taken.fetch_add(std::min(file.unreadBytes(), allowance.bytes) + 1);
         const bool allowed = before == 0 || (before < allowance.bytes && std::chrono::steady_clock::now() < end);
-        if (allowed && !stop.stop_requested()) file.read(options);
+        if (allowed && !stop.stop_requested() && file.read(options)) contentChanged = true;
     };
     // A few large event files get all the cores, one file after another. Otherwise each core takes whole files.
     constexpr std::uint64_t largeFile = 8 << 20;
@@ -122,7 +123,7 @@ bool TrialLoader::advance(const Allowance& allowance, const std::stop_token& sto
     }
     parallelFor(unread.size(), [&](std::size_t i) { readIfAllowed(*unread[i]); });
     survey(options.waitForTails);
-    return true;
+    return changed || contentChanged;
 }
 
 Trial TrialLoader::trial() {
@@ -168,10 +169,16 @@ Trial TrialLoader::trial() {
         result.placements = std::move(source.layout.placements);
     });
     built_.clear();
+    trial.runs.reserve(built.size());
     for (BuiltRun& result : built) {
         trial.runs.push_back(result.run);
         trial.diagnostics.insert(trial.diagnostics.end(), result.diagnostics.begin(), result.diagnostics.end());
         built_[trial.runs.back()->folder] = std::move(result);
+    }
+    if (roots_.size() > 1) {
+        // One opened path may lie inside another.
+        std::unordered_set<std::string> said;
+        std::erase_if(trial.diagnostics, [&](const Diagnostic& fault) { return !said.insert(fault.text()).second; });
     }
     return trial;
 }
