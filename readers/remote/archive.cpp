@@ -5,11 +5,28 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <clocale>
+
 #include "readers/formats.h"
 #include "readers/limits.h"
 
 namespace trialview {
 namespace {
+
+/// libarchive converts names to the thread's locale, and in the C locale loses those that are not ASCII.
+class Utf8Names {
+public:
+    Utf8Names() : locale_(::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), before_(::uselocale(locale_)) {}
+    Utf8Names(const Utf8Names&) = delete;
+    Utf8Names& operator=(const Utf8Names&) = delete;
+    ~Utf8Names() {
+        ::uselocale(before_);
+        if (locale_ != nullptr) ::freelocale(locale_);
+    }
+
+private:
+    locale_t locale_, before_;
+};
 
 std::string archiveError(archive* reader) {
     const char* text = archive_error_string(reader);
@@ -56,6 +73,7 @@ Result<void> unpackArchive(const fs::path& archive, const fs::path& folder, std:
                            const std::stop_token& stop) {
     const Result<InputFilePtr> file = InputFile::open(archive);
     if (!file) return tl::make_unexpected(file.error());
+    const Utf8Names names;
     const std::unique_ptr<struct archive, int (*)(struct archive*)> reader(archive_read_new(), archive_read_free);
     for (const auto support :
          {archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
@@ -68,14 +86,15 @@ Result<void> unpackArchive(const fs::path& archive, const fs::path& folder, std:
     const std::uint64_t limit =
         std::min(limits::archiveBytes, limits::expansionAllowance + (*file)->size() * limits::expansionRatio);
     std::uint64_t room = limit;
+    const std::size_t mostDiagnostics = diagnostics.size() + limits::warningsPerFile;
     const auto warn = [&](std::string place, std::string cause) {
-        if (diagnostics.size() < limits::warningsPerFile)
-            diagnostics.push_back({archive, std::move(place), std::move(cause)});
+        if (diagnostics.size() < mostDiagnostics) diagnostics.push_back({archive, std::move(place), std::move(cause)});
     };
     for (std::size_t entries = 0; !stop.stop_requested(); ++entries) {
         archive_entry* entry = nullptr;
         const int status = archive_read_next_header(reader.get(), &entry);
         if (status == ARCHIVE_EOF) return {};
+        if (status < ARCHIVE_WARN && entries == 0) return failure("cannot unpack it: {}", archiveError(reader.get()));
         if (status < ARCHIVE_WARN || entries == limits::archiveEntries) {
             warn(fmt::format("entry {}", entries + 1), status < ARCHIVE_WARN
                                                            ? archiveError(reader.get())

@@ -3,6 +3,7 @@
 #include "readers/formats.h"
 #include "readers/io/child_process.h"
 #include "readers/json/json_value.h"
+#include "readers/remote/staging.h"
 
 namespace trialview {
 namespace {
@@ -62,6 +63,56 @@ std::string sshParameters(const std::string& destination) {
     return parameters;
 }
 
+bool isConfigured(std::string_view name, const std::vector<std::string>& remotes) {
+    return std::ranges::any_of(remotes, [&](const std::string& remote) { return equalsIgnoringCase(remote, name); });
+}
+
+std::vector<std::string> filterArguments(SyncScope scope) {
+    std::vector<std::string> arguments{"--ignore-case", "--filter=- .*/**", "--filter=- .*",
+                                       "--filter=- {site-packages,dist-packages,node_modules,__pycache__}/**"};
+    for (const std::string& pattern : logNamePatterns()) arguments.push_back("--filter=+ " + pattern);
+    if (scope == SyncScope::WithCheckpoints) arguments.emplace_back("--filter=+ *.{h5,hdf5,keras,tar.gz,tgz}");
+    arguments.emplace_back("--filter=- *");
+    return arguments;
+}
+
+/// In rclone's words; none if the pass succeeded.
+using SyncErrors = std::vector<std::string>;
+
+bool anyMentions(const SyncErrors& errors, std::string_view words) {
+    return std::ranges::any_of(errors, [&](const std::string& error) { return contains(error, words); });
+}
+
+/// Fails only if rclone did not run to its end.
+Result<SyncErrors> runSync(std::vector<std::string> arguments, const std::function<void(SyncProgress)>& onProgress,
+                           const std::stop_token& stop) {
+    arguments.insert(
+        arguments.begin(),
+        {"rclone", "sync", "--use-json-log", "--stats=500ms", "--stats-log-level=NOTICE", "--ask-password=false",
+         "--retries=1", "--low-level-retries=2", "--contimeout=15s", "--timeout=60s", "--multi-thread-streams=0",
+         // A running job's files grow while they are copied; the next pass brings the rest.
+         "--ignore-checksum", "--local-no-check-updated", "--local-no-preallocate"});
+    SyncErrors errors;
+    std::string lastLine = "it ended without a message";
+    const auto onLine = [&](std::string_view line) {
+        const JsonValue entry = parseJson(line).value_or(JsonValue{});
+        if (const JsonValue& stats = entry["stats"]; stats.kind == JsonValue::Kind::Object) {
+            const auto bytes = [&](std::string_view key) {
+                return static_cast<std::uint64_t>(stats[key].integer().value_or(0));
+            };
+            return onProgress({bytes("bytes"), bytes("totalBytes")});
+        }
+        if (!trimmed(line).empty()) lastLine = trimmed(entry["msg"].text.empty() ? line : entry["msg"].text);
+        constexpr std::size_t mostKept = 100;
+        if (errors.size() < mostKept && isOneOf(entry["level"].text, {"error", "critical", "fatal"}))
+            errors.push_back(lastLine);
+    };
+    return runProgram(arguments, onLine, stop).map([&](int status) {
+        errors.push_back(lastLine);
+        return status == 0 ? SyncErrors() : errors;
+    });
+}
+
 }  // namespace
 
 bool isRemoteLocation(const std::string& location) {
@@ -74,50 +125,56 @@ std::string rcloneSource(const std::string& location, const std::vector<std::str
     if (location.starts_with(s3)) return ":s3,env_auth=true:" + location.substr(s3.size());
     const std::size_t colon = location.find(':');
     const std::string name = location.substr(0, colon);
-    const bool known =
-        std::ranges::any_of(remotes, [&](const std::string& remote) { return equalsIgnoringCase(remote, name); });
-    if (known || name.empty() || contains(name, ",")) return location;
+    if (isConfigured(name, remotes) || name.empty() || contains(name, ",")) return location;
     const std::string path = location.substr(colon + 1);
     return fmt::format(":sftp{}:{}", sshParameters(name), path.starts_with("~/") ? path.substr(2) : path);
+}
+
+Result<void> RemoteMirror::findSource(const std::stop_token& stop) {
+    std::vector<std::string> remotes;
+    const auto addRemote = [&](std::string_view line) { remotes.emplace_back(line.substr(0, line.find(':'))); };
+    const Result<int> listed =
+        runProgram({"rclone", "listremotes", "--ask-password=false", "--quiet"}, addRemote, stop);
+    if (!listed) return tl::make_unexpected(listed.error());
+    const std::string name = location_.substr(0, location_.find(':'));
+    if (location_.starts_with(name + "://") && !name.empty() && name != "s3" && !isConfigured(name, remotes))
+        return failure("{}:// is not known; set up a remote with `rclone config` and open it as NAME:PATH", name);
+    source_ = rcloneSource(location_, remotes);
+    return {};
 }
 
 Result<void> RemoteMirror::sync(SyncScope scope, const std::function<void(SyncProgress)>& onProgress,
                                 const std::stop_token& stop) {
     if (source_.empty()) {
-        std::vector<std::string> remotes;
-        const auto addRemote = [&](std::string_view line) { remotes.emplace_back(line.substr(0, line.find(':'))); };
-        const Result<int> listed =
-            runProgram({"rclone", "listremotes", "--ask-password=false", "--quiet"}, addRemote, stop);
-        if (!listed) return tl::make_unexpected(listed.error());
-        source_ = rcloneSource(location_, remotes);
+        if (Result<void> found = findSource(stop); !found) return found;
     }
-    std::vector<std::string> arguments{
-        "rclone", "sync", "--use-json-log", "--stats=500ms", "--stats-log-level=NOTICE", "--ask-password=false",
-        "--retries=1", "--low-level-retries=2", "--contimeout=15s", "--timeout=60s", "--multi-thread-streams=0",
-        // A running job's files grow while they are copied; the next pass brings the rest.
-        "--ignore-checksum", "--local-no-check-updated", "--local-no-preallocate", "--ignore-case", "--filter=- .*/**",
-        "--filter=- {site-packages,node_modules,__pycache__}/**"};
-    for (const std::string& pattern : logNamePatterns()) arguments.push_back("--filter=+ " + pattern);
-    if (scope == SyncScope::WithCheckpoints) arguments.emplace_back("--filter=+ *.{h5,hdf5,keras,tar.gz,tgz}");
-    arguments.insert(arguments.end(), {"--filter=- *", "--", source_, folder_.string()});
-
-    std::string firstError;
-    std::string lastLine;
-    const auto onLine = [&](std::string_view line) {
-        const JsonValue entry = parseJson(line).value_or(JsonValue{});
-        if (const JsonValue& stats = entry["stats"]; stats.kind == JsonValue::Kind::Object) {
-            const auto bytes = [&](std::string_view key) {
-                return static_cast<std::uint64_t>(stats[key].integer().value_or(0));
-            };
-            if (onProgress) onProgress({bytes("bytes"), bytes("totalBytes")});
-            return;
-        }
-        if (!trimmed(line).empty()) lastLine = trimmed(entry["msg"].text.empty() ? line : entry["msg"].text);
-        if (firstError.empty() && isOneOf(entry["level"].text, {"error", "critical", "fatal"})) firstError = lastLine;
+    const Result<Staging> staging = Staging::enter(folder_, stop);
+    if (!staging) return tl::make_unexpected(staging.error());
+    const auto showProgress = [&](SyncProgress progress) {
+        staging->publish(Staging::Pass::Running);  // A fault is met again, and told, at the end.
+        if (onProgress) onProgress(progress);
     };
-    const Result<int> status = runProgram(arguments, onLine, stop);
-    if (!status) return tl::make_unexpected(status.error());
-    if (*status != 0) return failure("rclone: {}", firstError.empty() ? lastLine : firstError);
+    const auto transfer = [&](bool checkSizes) {
+        std::vector<std::string> arguments = isOneFile_ ? std::vector<std::string>() : filterArguments(scope);
+        if (!checkSizes) arguments.emplace_back("--ignore-size");
+        arguments.insert(arguments.end(), {"--backup-dir", staging->replaced(), "--", source_, staging->incoming()});
+        return runSync(arguments, showProgress, stop);
+    };
+
+    Result<SyncErrors> errors = transfer(true);
+    if (errors && !isOneFile_ && anyMentions(*errors, "single file")) {
+        isOneFile_ = true;
+        errors = transfer(true);
+    }
+    // A running job's file grew while it was copied, so rclone dropped the copy. The next pass compares sizes again.
+    if (errors && anyMentions(*errors, "corrupted on transfer")) errors = transfer(false);
+    if (!errors) return tl::make_unexpected(errors.error());
+
+    const Result<std::size_t> files = staging->publish(errors->empty() ? Staging::Pass::Whole : Staging::Pass::Failed);
+    if (!errors->empty()) return failure("rclone: {}", errors->front());
+    if (!files) return tl::make_unexpected(files.error());
+    // To S3, a prefix that does not exist is an empty folder.
+    if (*files == 0) return failure("there is no such folder, or it holds no logs");
     return {};
 }
 

@@ -29,9 +29,12 @@ public:
                       const std::stop_token& stop);
 
 private:
+    Result<void> findSource(const std::stop_token& stop);
+
     std::string location_;
     fs::path folder_;
     std::string source_;
+    bool isOneFile_ = false;
 };
 
 }  // namespace trialview
