@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/points_writer.h"
+#include "model/step_lookup.h"
 
 namespace trialview {
 namespace {
@@ -62,7 +63,8 @@ struct Pass {
     std::int64_t firstStep = 0, lastStep = 0;
     std::optional<std::int64_t> secondStep{};  ///< The first step that differs from `firstStep`.
     bool beginsLaterEpoch = false;             ///< The writer counts steps anew in each epoch.
-    double lastEpoch = notANumber;
+    std::optional<std::int64_t> stepBeforeLast{};
+    double firstEpoch = notANumber, lastEpoch = notANumber;
     double supersededFrom = infinity;
 };
 
@@ -74,11 +76,21 @@ std::vector<Pass> findPasses(const Points& points) {
             const std::int64_t step = block->step.integerAt(i);
             if (passes.empty() || step < passes.back().lastStep) {
                 const bool laterEpoch = !passes.empty() && block->epoch.at(i) > passes.back().lastEpoch;
-                passes.push_back({.firstStep = step, .beginsLaterEpoch = laterEpoch});
+                passes.push_back({.firstStep = step,
+                                  .lastStep = step,
+                                  .beginsLaterEpoch = laterEpoch,
+                                  .firstEpoch = block->epoch.at(i)});
             }
             Pass& pass = passes.back();
             if (!pass.secondStep && step != pass.firstStep) pass.secondStep = step;
-            if (pass.secondStep && block->stepsNeverFall) i = block->size - 1;
+            if (step != pass.lastStep) pass.stepBeforeLast = pass.lastStep;
+            if (pass.secondStep && block->stepsNeverFall) {
+                const std::int64_t last = block->step.integerAt(block->size - 1);
+                const std::size_t firstAtLast =
+                    firstIndexWhere(i, block->size, [&](std::size_t k) { return block->step.integerAt(k) == last; });
+                if (firstAtLast > i) pass.stepBeforeLast = block->step.integerAt(firstAtLast - 1);
+                i = block->size - 1;
+            }
             pass.lastStep = block->step.integerAt(i);
             pass.lastEpoch = block->epoch.at(i);
             pass.end = position + i + 1;
@@ -86,6 +98,13 @@ std::vector<Pass> findPasses(const Points& points) {
         position += block->size;
     }
     return passes;
+}
+
+/// One step out of order, after which the job goes on from its old end, is a stray point and no resume.
+bool resumes(const Pass& pass, const Pass& before) {
+    if (!pass.secondStep || pass.beginsLaterEpoch) return false;
+    if (*pass.secondStep != before.lastStep) return *pass.secondStep < before.lastStep;
+    return !before.stepBeforeLast || pass.firstStep >= *before.stepBeforeLast;
 }
 
 }  // namespace
@@ -128,11 +147,14 @@ Passes passesOf(const Points& points) {
     std::vector<Pass> passes = findPasses(points);
     if (passes.size() < 2) return {points, {}};
     double restart = infinity;
+    double restartEpoch = notANumber;
     for (std::size_t i = passes.size() - 1; i > 0; --i) {
-        // One step out of order, after which the job goes on past its old end, is a stray point and no resume.
-        const bool resumed = passes[i].secondStep && *passes[i].secondStep <= passes[i - 1].lastStep;
-        if (resumed && !passes[i].beginsLaterEpoch)
+        if (resumes(passes[i], passes[i - 1])) {
             restart = std::min(restart, static_cast<double>(passes[i].firstStep));
+            restartEpoch = std::fmin(restartEpoch, passes[i].firstEpoch);
+        }
+        // Where steps are counted anew in each epoch, a resume does not reach the epochs before its own.
+        if (passes[i].beginsLaterEpoch && passes[i - 1].lastEpoch < restartEpoch) restart = infinity;
         passes[i - 1].supersededFrom = restart;
     }
 

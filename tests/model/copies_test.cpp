@@ -1,0 +1,58 @@
+#include "model/copies.h"
+
+#include "tests/support/test_suite.h"
+
+using namespace trialview;
+
+class CopiesTest : public QObject {
+    Q_OBJECT
+
+    static ScalarSeries from(std::int64_t step, const std::vector<double>& values,
+                             std::optional<int> epochOffset = std::nullopt) {
+        std::vector<Point> points;
+        points.reserve(values.size());
+        for (const double value : values) points.push_back({.step = step++, .value = Number(value)});
+        return {{}, Points::from(points), epochOffset};
+    }
+
+    static std::string textOf(const Points& points) {
+        std::vector<std::string> words;
+        points.forEach([&](const Point& p) { words.push_back(std::to_string(p.step) + "=" + p.value.text()); });
+        return joined(words, " ");
+    }
+
+private slots:
+    void aRoundedValueIsACopy() {
+        const CopyMatch match = matchCopies(from(0, {0.123456, 0.50004, 0.31, notANumber, infinity}),
+                                            from(0, {0.1235, 0.5, 0.3, notANumber, infinity, 0.25}));
+        QCOMPARE(match.matched, 4U);
+        QCOMPARE(textOf(match.rest), "2=0.3 5=0.25");
+    }
+
+    void significantDigitsRoundToo() {
+        QCOMPARE(matchCopies(from(0, {1.23456e-5, 123.456, 45.67}), from(0, {1.23e-5, 123, 45.9})).matched, 2U);
+    }
+
+    void aFloat32IsACopyOfItsDouble() { QCOMPARE(matchCopies(from(0, {0.1F}), from(0, {0.100000001234})).matched, 1U); }
+
+    void epochsMayCountFromZeroOrOne() {
+        const CopyMatch match = matchCopies(from(0, {0.91, 0.52, 0.33}, 0), from(1, {0.91, 0.52, 0.33, 0.24}, 0));
+        QCOMPARE(match.stepShift, -1);
+        QCOMPARE(textOf(match.rest), "4=0.24");
+    }
+
+    void stepsAreNeverShifted() { QCOMPARE(matchCopies(from(0, {0.91, 0.52}), from(1, {0.91, 0.52})).matched, 0U); }
+
+    void aChanceMatchIsNoShift() {
+        const CopyMatch match = matchCopies(from(0, {0.11, 0.22, 0.33, 0.44}, 0), from(0, {0.55, 0.11, 0.66, 0.77}, 0));
+        QCOMPARE(match.matched, 0U);
+        QCOMPARE(match.rest.size(), 4U);
+    }
+
+    void extraPointsGoInByStep() {
+        QCOMPARE(textOf(interleaved(from(1, {1, 1}).points, from(0, {2, 2, 2, 2}).points)), "0=2 1=1 1=2 2=1 2=2 3=2");
+    }
+};
+
+TRIALVIEW_SUITE(CopiesTest);
+#include "copies_test.moc"

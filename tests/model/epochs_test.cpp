@@ -1,0 +1,86 @@
+#include "model/epochs.h"
+
+#include "tests/support/test_suite.h"
+
+using namespace trialview;
+
+class EpochsTest : public QObject {
+    Q_OBJECT
+
+    /// The steps count from 0.
+    static ScalarSeries seriesOf(const std::string& name, const std::vector<double>& values,
+                                 std::optional<int> epochOffset = std::nullopt) {
+        std::vector<Point> points;
+        points.reserve(values.size());
+        for (const double value : values) points.push_back({.step = std::ssize(points), .value = Number(value)});
+        const MarkedName marked = splitModeMarker(name);
+        return {{name, marked.metric, "", marked.mode}, Points::from(points), epochOffset};
+    }
+
+    static std::string textOf(const EpochTable& table) {
+        std::string text;
+        for (std::size_t column = 0; column < table.headings.size(); ++column) {
+            text += table.headings[column].title();
+            for (std::size_t row = 0; row < table.epochs.size(); ++row)
+                text += " " + exactText(table.epochs[row]) + "=" + table.cells[column][row].value.text();
+            text += ";";
+        }
+        return text;
+    }
+
+private slots:
+    void theNameSaysWhichWayIsBetter() {
+        for (const char* name : {"loss", "top1_error", "reward_loss", "lr", "gap"})
+            QVERIFY2(guessedDirection(name) == Direction::LowerIsBetter, name);
+        for (const char* name : {"accuracy", "metrics/mAP50(B)", "f1", "roc_auc"})
+            QVERIFY2(guessedDirection(name) == Direction::HigherIsBetter, name);
+        QVERIFY(directionOf("loss", {{"loss", Direction::HigherIsBetter}}) == Direction::HigherIsBetter);
+    }
+
+    void stepsThatCountEpochsKeepTheWritersNumbers() {
+        const Run run{
+            .scalars = {seriesOf("val_loss", {5}, 1), seriesOf("train_loss", {4, 3}, 1), seriesOf("lr", {9})}};
+        QCOMPARE(textOf(epochTableOf(run)), "train/loss 1=4 2=3;eval/loss 1=5 2=;");
+    }
+
+    void anEpochScalarGivesEachEpochItsLastValue() {
+        const Run run{.scalars = {seriesOf("loss", {9, 8, 7, 6, 5}), seriesOf("epoch", {0, 0, 1, 1})}};
+        const EpochTable table = epochTableOf(run);
+        QCOMPARE(textOf(table), "loss 0=8 1=6;");
+        QCOMPARE(table.cells[0][1].step, 3);
+    }
+
+    void ofTwoEpochsAtOneStepTheNearestInTimeIsMeant() {
+        Run run{.scalars = {seriesOf("loss", {1}), seriesOf("epoch", {})}};
+        run.scalars[1].points =
+            Points::from({{.time = 10, .value = Number(0.1F)}, {.time = 20, .value = Number(2.0F)}});
+        const EpochFinder finder(run, run.scalars[0]);
+        QCOMPARE(finder.epochOf({.time = 11}), 0.1);
+        QCOMPARE(finder.epochOf({.time = 19}), 2.0);
+        QCOMPARE(finder.epochOf({.time = 19, .epoch = 7}), 7.0);
+        QVERIFY(std::isnan(finder.epochOf({.step = 1})));
+    }
+
+    void theBestRowIsTheFirstAndNeverNan() {
+        const EpochTable table =
+            epochTableOf({.scalars = {seriesOf("a", {notANumber, 2, 1, 3, 1}, 0), seriesOf("b", {notANumber}, 0)}});
+        QVERIFY(table.bestRow(0, Direction::LowerIsBetter) == 2U);
+        QVERIFY(table.bestRow(0, Direction::HigherIsBetter) == 3U);
+        QVERIFY(!table.bestRow(1, Direction::LowerIsBetter));
+    }
+
+    void theTrainersMonitorDecidesElseTheEvaluationLoss() {
+        Run run{.scalars = {seriesOf("train_loss", {2, 1}, 0), seriesOf("val_acc", {1, 2}, 0),
+                            seriesOf("val_loss", {1, 2}, 0)}};
+        const EpochTable table = epochTableOf(run);
+        const auto deciding = [&] { return table.headings.at(table.decidingColumn(run).value_or(99)).title(); };
+        QCOMPARE(deciding(), "eval/loss");
+        run.bestEpoch = BestEpoch{1, ""};
+        QCOMPARE(deciding(), "eval/acc");
+        run.bestEpoch = BestEpoch{1, "train_loss"};
+        QCOMPARE(deciding(), "train/loss");
+    }
+};
+
+TRIALVIEW_SUITE(EpochsTest);
+#include "epochs_test.moc"
