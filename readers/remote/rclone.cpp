@@ -105,7 +105,8 @@ Result<SyncErrors> runSync(std::vector<std::string> arguments, const std::functi
         if (!trimmed(line).empty()) lastLine = trimmed(entry["msg"].text.empty() ? line : entry["msg"].text);
         constexpr std::size_t mostKept = 100;
         if (errors.size() < mostKept && isOneOf(entry["level"].text, {"error", "critical", "fatal"}))
-            errors.push_back(lastLine);
+            errors.push_back(entry["objectType"].text.ends_with(".Object") ? entry["object"].text + ": " + lastLine
+                                                                           : lastLine);
     };
     return runProgram(arguments, onLine, stop).map([&](int status) {
         errors.push_back(lastLine);
@@ -162,6 +163,19 @@ Result<void> RemoteMirror::sync(SyncScope scope, const std::function<void(SyncPr
     };
 
     Result<SyncErrors> errors = transfer(true);
+    // rclone asks a host for its ECDSA key, but ssh may have noted only the Ed25519 key. That is checked just the same.
+    constexpr std::string_view sftp = ":sftp,";
+    if (errors && anyMentions(*errors, "key mismatch") && source_.starts_with(sftp)) {
+        const std::string usual = source_;
+        source_.insert(sftp.size(), "host_key_algorithms=ssh-ed25519,");
+        Result<SyncErrors> again = transfer(true);
+        if (!again || !(anyMentions(*again, "key mismatch") || anyMentions(*again, "no common algorithm"))) {
+            errors = std::move(again);
+        } else {
+            source_ = usual;
+            errors->front() += ". If ssh accepts this host, add its other keys: ssh -o UpdateHostKeys=yes HOST";
+        }
+    }
     if (errors && !isOneFile_ && anyMentions(*errors, "single file")) {
         isOneFile_ = true;
         errors = transfer(true);

@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::string_view stagingName = ".staging";
 
+bool isUnfinished(const fs::path& file) { return file.extension() == ".partial"; }
+
 /// Relative to `folder`, and each before what it holds.
 std::vector<fs::path> entriesBelow(const fs::path& folder) {
     std::vector<fs::path> entries;
@@ -63,6 +65,10 @@ Result<Staging> Staging::enter(const fs::path& mirror, const std::stop_token& st
         if (stop.stop_requested()) return failure("cancelled");
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
+    // Those of a cancelled pass. rclone would use the name again, then fail to delete it.
+    for (const fs::path& entry : entriesBelow(staging.incoming())) {
+        if (isUnfinished(entry)) fs::remove(staging.incoming() / entry, error);
+    }
     return staging;
 }
 
@@ -74,12 +80,7 @@ Result<std::size_t> Staging::publish(Pass pass) const {
     std::vector<std::pair<fs::path, FileStamp>> files;
     for (fs::path& entry : entriesBelow(incoming())) {
         const auto stamp = stampOf(incoming() / entry);
-        if (!stamp || !stamp->isFile) continue;
-        if (entry.extension() != ".partial") {
-            files.emplace_back(std::move(entry), *stamp);
-        } else if (pass != Pass::Running) {
-            fs::remove(incoming() / entry, ignored);  // Left by a pass that was cancelled.
-        }
+        if (stamp && stamp->isFile && !isUnfinished(entry)) files.emplace_back(std::move(entry), *stamp);
     }
     if (pass != Pass::Running) fs::remove_all(replaced(), ignored);
     if (pass == Pass::Whole && !files.empty()) removeStale(mirror_, incoming());

@@ -74,9 +74,19 @@ void FolderTree::queueAll(bool distrustTimes) {
     }
 }
 
-void FolderTree::queue(const fs::path& folder) {
-    if (folder == root_.path) return checkRoot();
-    if (const auto found = byPath_.find(folder); found != byPath_.end()) enqueue(*found->second);
+void FolderTree::queue(const fs::path& path) {
+    auto found = byPath_.find(path);
+    if (found == byPath_.end()) found = byPath_.find(path.parent_path());
+    if (found == byPath_.end()) return;
+    Folder& folder = *found->second;
+    // In a small folder all files are looked at, since one may be a link to another.
+    constexpr std::size_t crowd = 100;
+    if (path != folder.path && folder.files.size() > crowd) {
+        const auto file = folder.files.find(path.filename().native());
+        const auto stamp = stampOf(path);
+        if (file != folder.files.end() && stamp && stamp->isFile) return file->second->observe(*stamp);
+    }
+    &folder == &root_ ? checkRoot() : enqueue(folder);
 }
 
 void FolderTree::enqueue(Folder& folder) {

@@ -47,8 +47,8 @@ public:
 
     /// `distrustTimes` lists a folder again even if its time has not changed, as some network disks need.
     void queueAll(bool distrustTimes);
-    /// Does nothing for a path that is not a folder of this tree.
-    void queue(const fs::path& folder);
+    /// Does nothing for a path that is neither a folder of this tree nor in one.
+    void queue(const fs::path& path);
     bool idle() const { return queue_.empty() && linkQueue_.empty(); }
 
     /// Looks at queued folders, shallow ones first. Returns whether a file or folder came or went.

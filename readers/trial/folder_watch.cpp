@@ -78,8 +78,9 @@ void FolderWatch::drain(Changes& changes) {
             const auto found = folders_.find(event.wd);
             if (found == folders_.end()) continue;
             // Writing a checkpoint makes thousands of events that concern no reader.
-            const bool idle = (event.mask & IN_MODIFY) != 0 && !isCandidateName(name) && !alwaysNoticed_.contains(name);
-            if (!idle) changes.folders.insert(found->second.begin(), found->second.end());
+            const bool written = (event.mask & IN_MODIFY) != 0 && !name.empty();
+            if (written && !isCandidateName(name) && !alwaysNoticed_.contains(name)) continue;
+            for (const fs::path& folder : found->second) changes.paths.insert(written ? folder / name : folder);
             if ((event.mask & IN_IGNORED) != 0) folders_.erase(found);
             if ((event.mask & IN_MOVE_SELF) != 0) forgetOldPaths(event.wd);
         }

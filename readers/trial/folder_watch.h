@@ -8,12 +8,12 @@
 
 namespace trialview {
 
-/// Tells which folders the kernel says have changed. That is only a prompt to look: `stat` has the last word.
+/// Tells what the kernel says has changed. That is only a prompt to look: `stat` has the last word.
 class FolderWatch {
 public:
     struct Changes {
-        std::set<fs::path> folders;
-        bool lostTrack = false;  ///< The kernel's queue overflowed.
+        std::set<fs::path> paths;  ///< Folders, and files that were only written to.
+        bool lostTrack = false;    ///< The kernel's queue overflowed.
     };
 
     explicit FolderWatch(bool useNotification);

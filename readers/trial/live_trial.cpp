@@ -52,7 +52,7 @@ void LiveTrial::follow(const std::stop_token& stop) {
         const bool everything =
             std::exchange(missedChanges, false) || forced || changes.lostTrack || started >= nextPoll;
         if (everything) loader.recheckAll(forced || !watch_.seesEverything());
-        for (const fs::path& folder : changes.folders) loader.recheck(folder);
+        for (const fs::path& path : changes.paths) loader.recheck(path);
         const bool changed = catchUp(loader, forced, stop);
         const Clock::duration cost = Clock::now() - started;
         if (everything) {

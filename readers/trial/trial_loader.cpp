@@ -17,6 +17,18 @@ std::string pathTail(std::string_view path, std::size_t depth) {
     return std::string(start == std::string_view::npos ? path : path.substr(start + 1));
 }
 
+/// What surely gives a chart comes first; checkpoints and files that may be data sets can be many.
+std::vector<SourceFile*> likeliestFirst(const std::vector<SourceFile*>& files) {
+    std::vector<SourceFile*> events, logs, maybeData, hdf5;
+    for (SourceFile* file : files) {
+        const std::string_view path = file->path().native();
+        const bool plain = path.ends_with(".txt") || path.ends_with(".json");
+        (contains(path, "tfevents") ? events : path.ends_with('5') ? hdf5 : plain ? maybeData : logs).push_back(file);
+    }
+    for (const auto* later : {&logs, &maybeData, &hdf5}) events.insert(events.end(), later->begin(), later->end());
+    return events;
+}
+
 struct RootedRun {
     RunLayout layout;
     std::string identity;
@@ -56,8 +68,8 @@ void TrialLoader::recheckAll(bool distrustTimes) {
     for (Root& root : roots_) root.tree->queueAll(distrustTimes);
 }
 
-void TrialLoader::recheck(const fs::path& folder) {
-    for (Root& root : roots_) root.tree->queue(folder);
+void TrialLoader::recheck(const fs::path& path) {
+    for (Root& root : roots_) root.tree->queue(path);
 }
 
 std::vector<SourceFile*> TrialLoader::survey(bool waitForTails) {
@@ -90,14 +102,7 @@ bool TrialLoader::advance(const Allowance& allowance, const std::stop_token& sto
     ReadOptions options{options_.patterns, allowance.bytes, 1, options_.waitForTails && !readHeldTails, stop};
     std::vector<SourceFile*> unread = survey(options.waitForTails);
     if (unread.empty()) return changed;
-    // What surely gives a chart comes first; checkpoints and files that may be data sets can be many.
-    std::ranges::stable_sort(unread, {}, [](const SourceFile* file) {
-        const std::string_view path = file->path().native();
-        return contains(path, "tfevents")                          ? 0
-               : path.ends_with("5")                               ? 3
-               : path.ends_with(".txt") || path.ends_with(".json") ? 2
-                                                                   : 1;
-    });
+    unread = likeliestFirst(unread);
 
     std::atomic<std::uint64_t> taken = 0;
     std::atomic<bool> contentChanged = false;

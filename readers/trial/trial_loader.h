@@ -32,9 +32,9 @@ class TrialLoader {
 public:
     TrialLoader(const std::vector<OpenedPath>& paths, LoaderOptions options);
 
-    /// Has the next `advance` look at every folder, or at one.
+    /// Has the next `advance` look at every folder, or at one folder or file.
     void recheckAll(bool distrustTimes);
-    void recheck(const fs::path& folder);
+    void recheck(const fs::path& path);
 
     /// Finds and reads what is new. Returns whether the trial may have changed.
     bool advance(const Allowance& allowance, const std::stop_token& stop, bool readHeldTails = false);
