@@ -81,22 +81,20 @@ Result<void> SourceFile::readChecked(const ReadOptions& options) {
                                : std::min(file.stamp().modified(), currentTime()) + (seenWriting ? 60 : 2);
     observed_ = stamp_ = file.stamp();
     fingerprint_ = fingerprint;
+    const bool holdTail = options.waitForTails && currentTime() < tailDue;
     ReadOutcome outcome;
-    if (opened_.reader) {
-        outcome = opened_.reader->read(
-            {file, options.budget, options.threads, options.waitForTails && currentTime() < tailDue, options.stop});
+    if (opened_.reader) outcome = opened_.reader->read({file, options.budget, options.threads, holdTail, options.stop});
+    // The reader may have taken the gap for damage. It starts afresh when the change is noticed.
+    if (file.shrank()) outcome = {.content = std::move(outcome.content)};
+    // To a reader of whole files, one that is half written is damaged. That is said only once its writer has rested.
+    if (outcome.content && outcome.cursor == 0 && (holdTail || file.shrank())) {
+        for (Diagnostic& diagnostic : outcome.content->diagnostics) {
+            if (!std::exchange(diagnostic.mayStillArrive, true)) outcome.heldTail = holdTail;
+        }
     }
     tailDue_ = outcome.heldTail ? std::optional(tailDue) : std::nullopt;
     cursor_ = outcome.cursor;
     moreToRead_ = outcome.moreToRead;
-    if (file.shrank()) {
-        // The reader may have taken the gap for damage. It starts afresh when the change is noticed.
-        cursor_ = 0;
-        moreToRead_ = false;
-        if (outcome.content) {
-            for (Diagnostic& diagnostic : outcome.content->diagnostics) diagnostic.mayStillArrive = true;
-        }
-    }
     keep(std::move(outcome.content));
     return {};
 }

@@ -32,7 +32,7 @@ public:
     }
     bool needsRead(bool waitForTails) const;
     std::uint64_t unreadBytes() const { return observed_.size - std::min(observed_.size, cursor_); }
-    /// When a held last line will be read even if the file has not grown.
+    /// When a held last line will be read, or a held warning given, even if the file has not grown.
     std::optional<double> tailDue() const { return tailDue_; }
 
     /// Faults become diagnostics in the content. Returns whether the content is another.

@@ -119,6 +119,14 @@ private slots:
         TRIALVIEW_AWAIT(followed, ".[loss:2]");
     }
 
+    void aDocumentThatStaysBrokenIsWarnedOfAfterAll() {
+        const ScratchFolder scratch;
+        scratch.write("log.csv", "step,loss\n0,0.5\n");
+        scratch.write("hparams.yaml", "layers: [64, ");
+        FollowedTrial followed(scratch.path(), notified());
+        QVERIFY(followed.waitUntil([](const Trial& trial) { return warningsOf(trial).starts_with("hparams.yaml"); }));
+    }
+
     void aFileIsShortenedReplacedAndDeleted() {
         const ScratchFolder scratch;
         const fs::path file = scratch.write(eventFileName, scalarRecords("loss", 0, 9));

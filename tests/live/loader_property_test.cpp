@@ -38,6 +38,8 @@ public:
         }
     }
 
+    void append() { grow(files_[below(files_.size())], false); }
+
     /// Makes every file whole, in any order.
     void finish(const std::function<void()>& look) {
         for (std::size_t left = files_.size(); left > 0; --left) {
@@ -121,7 +123,7 @@ std::string followDelivery(const fs::path& source, unsigned seed, bool notified)
         if (difference.empty()) difference = differenceOf(shown, loadTrial(opened));
     };
     const auto look = [&] {
-        const std::size_t way = delivery.below(notified ? 16 : 8);
+        const std::size_t way = delivery.below(8);
         if (way == 0) compare();
         if (way == 1) advance({.bytes = 1 + delivery.below(2000)}, false);
         if (way == 2 || way == 3) advance({}, false);
@@ -145,13 +147,13 @@ void addCases(const fs::path& folder, const fs::path& within) {
     }
 }
 
-/// Seed 0 relies on change notification alone, as does every eighth after it. `TRIALVIEW_SEEDS` asks for more.
+/// Even seeds rely on change notification alone, odd ones on polling. `TRIALVIEW_SEEDS` asks for more.
 void followDeliveries(unsigned usualSeeds) {
     QFETCH(const QString, source);
     const unsigned seeds = std::max(usualSeeds, static_cast<unsigned>(qEnvironmentVariableIntValue("TRIALVIEW_SEEDS")));
     for (unsigned seed = 0; seed < seeds; ++seed) {
         const unsigned ofCase = seed * 1000 + static_cast<unsigned>(std::strlen(QTest::currentDataTag()));
-        const std::string difference = followDelivery(source.toStdString(), ofCase, seed % 8 == 0);
+        const std::string difference = followDelivery(source.toStdString(), ofCase, seed % 2 == 0);
         QVERIFY2(difference.empty(), fmt::format("seed {}: {}", seed, difference).c_str());
     }
 }
@@ -166,13 +168,31 @@ private slots:
     void fixturesEqualAFreshLoad_data() { addCases(fixture("live"), ""); }
     void fixturesEqualAFreshLoad() { followDeliveries(6); }
 
+    void aFileOnItsWayGivesNoWarning_data() { addCases(fixture("live"), ""); }
+    void aFileOnItsWayGivesNoWarning() {
+        QFETCH(const QString, source);
+        const std::string ofWholeFiles = warningsOf(loadTrial({{source.toStdString()}}));
+        const ScratchFolder scratch;
+        Delivery delivery(source.toStdString(), scratch, 1);
+        for (int i = 0; i < 30; ++i) {
+            delivery.append();
+            // A time ahead of the clock counts as a write just now, however slowly this runs.
+            for (const fs::directory_entry& entry : fs::recursive_directory_iterator(scratch.path()))
+                fs::last_write_time(entry, fs::file_time_type::clock::now() + std::chrono::hours(1));
+            TrialLoader loader({{scratch.path()}}, {.waitForTails = true});
+            loader.advance({}, {});
+            const std::string warnings = warningsOf(loader.trial());
+            QVERIFY2(warnings.empty() || !ofWholeFiles.empty(), warnings.c_str());
+        }
+    }
+
     void corpusEqualsAFreshLoad_data() {
         const fs::path corpus =
             qEnvironmentVariable("TRIALVIEW_CORPUS", TRIALVIEW_SOURCE_DIR "/../shared/corpus").toStdString();
         if (!fs::is_directory(corpus)) QSKIP("There is no corpus beside the source");
         addCases(corpus, "input");
     }
-    void corpusEqualsAFreshLoad() { followDeliveries(1); }
+    void corpusEqualsAFreshLoad() { followDeliveries(2); }
 };
 
 TRIALVIEW_SUITE(LoaderPropertyTest);
