@@ -163,6 +163,7 @@ void measureShards(std::string_view ending) {
     watcher.awaitPoints(1);
     const double first = secondsOn(CLOCK_MONOTONIC) - started;
     watcher.reload();
+    std::this_thread::sleep_for(1s);  // The end of the first load may have answered for the reload.
     started = secondsOn(CLOCK_MONOTONIC);
     folder.append("train.log", "step=1 loss=0.4\n");
     watcher.awaitPoints(2);
