@@ -19,6 +19,7 @@ struct Folder {
     FileStamp stamp;
     bool listingIsSettled = false;  ///< Any later change must show in `stamp`.
     bool linked = false;
+    bool queued = false;
 
     std::string_view name() const { return std::string_view(relative).substr(relative.rfind('/') + 1); }
     const Folder* subfolder(std::string_view name) const;
@@ -36,7 +37,7 @@ class FolderTree {
 public:
     using Deadline = std::chrono::steady_clock::time_point;
 
-    /// `beforeListing` is told of each folder before it is looked into, so that a watch on it misses nothing.
+    /// `beforeListing` is told of a folder each time before it is listed, so that a watch on it misses nothing.
     FolderTree(const fs::path& opened, std::function<void(const fs::path&)> beforeListing);
 
     const fs::path& opened() const { return opened_; }
@@ -46,8 +47,8 @@ public:
 
     /// `distrustTimes` lists a folder again even if its time has not changed, as some network disks need.
     void queueAll(bool distrustTimes);
-    /// Does nothing for a path that is not a folder of this tree.
-    void queue(const fs::path& folder);
+    /// Does nothing for a path that is neither a folder of this tree nor in one.
+    void queue(const fs::path& path);
     bool idle() const { return queue_.empty() && linkQueue_.empty(); }
 
     /// Looks at queued folders, shallow ones first. Returns whether a file or folder came or went.
@@ -55,8 +56,13 @@ public:
 
 private:
     void checkRoot();
+    void enqueue(Folder& folder);
     void check(Folder& folder);
+    /// False if the folder is read under another path.
+    bool claim(Folder& folder, const FileStamp& stamp);
     void list(Folder& folder);
+    void addFile(Folder& folder, const std::string& name);
+    Folder& addSubfolder(Folder& folder, const std::string& name, bool isLink);
     void forget(const Folder& folder);
     void clear(Folder& folder);
 
