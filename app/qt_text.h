@@ -18,7 +18,9 @@ inline QString oneLine(std::string_view text) {
 }
 
 /// Qt takes a tooltip for HTML if it looks like some, so text from files is always made HTML that shows itself.
-inline QString plainToolTip(const QString& text) { return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>"; }
+inline QString plainToolTip(const QString& text) {
+    return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
 
 /// In a menu, `&` marks a shortcut.
 inline QString menuText(std::string_view text) { return oneLine(text).replace('&', "&&"); }

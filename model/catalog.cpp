@@ -15,26 +15,32 @@ public:
         const auto addAll = [&](const auto& allSeries, std::string_view fallback, auto describe) {
             for (const auto& series : allSeries) {
                 const std::string_view name = listedName(series.id.metric);
-                for (const std::string_view collection : collections.of(series.id, fallback)) describe(series, collection, name);
+                for (const std::string_view collection : collections.of(series.id, fallback))
+                    describe(series, collection, name);
             }
         };
-        addAll(run.scalars, "scalars", [&](const ScalarSeries& series, std::string_view collection, std::string_view name) {
-            const bool reduction = name.size() != series.id.metric.size();
-            CatalogEntry& entry = entryFor(reduction && collection == "scalars" ? "tensors" : collection, name, series.id.mode);
-            entry.scalar = entry.scalar || !reduction;
-            if (reduction && std::ranges::find(entry.reductions, series.id.metric) == entry.reductions.end()) entry.reductions.push_back(series.id.metric);
-        });
-        addAll(run.tensors, "tensors", [&](const TensorSeries& series, std::string_view collection, std::string_view name) {
-            // A tensor of one element is listed as the scalar that it is.
-            const TensorRecord& first = series.records->front();
-            if (elementCount(first.shape) == 1 && isReal(first.dtype)) return;
-            CatalogEntry& entry = entryFor(collection, name, series.id.mode);
-            entry.tensor = true;
-            entry.numbers = entry.numbers || std::ranges::any_of(*series.records, hasNumbers);
-        });
-        addAll(run.histograms, "histograms", [&](const HistogramSeries& series, std::string_view collection, std::string_view name) {
-            entryFor(collection, name, series.id.mode).histogram = true;
-        });
+        addAll(run.scalars, "scalars",
+               [&](const ScalarSeries& series, std::string_view collection, std::string_view name) {
+                   const bool reduction = name.size() != series.id.metric.size();
+                   CatalogEntry& entry =
+                       entryFor(reduction && collection == "scalars" ? "tensors" : collection, name, series.id.mode);
+                   entry.scalar = entry.scalar || !reduction;
+                   if (reduction && std::ranges::find(entry.reductions, series.id.metric) == entry.reductions.end())
+                       entry.reductions.push_back(series.id.metric);
+               });
+        addAll(run.tensors, "tensors",
+               [&](const TensorSeries& series, std::string_view collection, std::string_view name) {
+                   // A tensor of one element is listed as the scalar that it is.
+                   const TensorRecord& first = series.records->front();
+                   if (elementCount(first.shape) == 1 && isReal(first.dtype)) return;
+                   CatalogEntry& entry = entryFor(collection, name, series.id.mode);
+                   entry.tensor = true;
+                   entry.numbers = entry.numbers || std::ranges::any_of(*series.records, hasNumbers);
+               });
+        addAll(run.histograms, "histograms",
+               [&](const HistogramSeries& series, std::string_view collection, std::string_view name) {
+                   entryFor(collection, name, series.id.mode).histogram = true;
+               });
         addAll(run.media, "media", [&](const MediaSeries& series, std::string_view collection, std::string_view name) {
             entryFor(collection, name, series.id.mode).media = true;
         });
@@ -42,19 +48,24 @@ public:
 
     CatalogEntry& entryFor(std::string_view collection, std::string_view name, Mode mode) {
         const auto [position, isNew] = positions_[collection].try_emplace(name, entries_.size());
-        if (isNew) entries_.push_back({std::string(collection), std::string(name), lowered(fmt::format("{}\n{}", name, collection))});
+        if (isNew)
+            entries_.push_back(
+                {std::string(collection), std::string(name), lowered(fmt::format("{}\n{}", name, collection))});
         entries_[position->second].modes |= static_cast<std::uint8_t>(1U << static_cast<unsigned>(mode));
         return entries_[position->second];
     }
 
     Catalog sorted() {
-        std::map<std::pair<int, std::string_view>, std::vector<std::pair<int, std::size_t>>, decltype(&collectionBefore)> groups(collectionBefore);
+        std::map<std::pair<int, std::string_view>, std::vector<std::pair<int, std::size_t>>,
+                 decltype(&collectionBefore)>
+            groups(collectionBefore);
         for (const auto& [collection, names] : positions_) {
             const bool plain = collection == "scalars" || collection == "derived";
             auto& group = groups[{plain ? -1 : prominenceOf(collection), collection}];
             for (const auto& [name, position] : names) group.emplace_back(plain ? prominenceOf(name) : 0, position);
             std::ranges::sort(group, [&](const auto& a, const auto& b) {
-                return a.first != b.first ? a.first < b.first : naturalLess(entries_[a.second].name, entries_[b.second].name);
+                return a.first != b.first ? a.first < b.first
+                                          : naturalLess(entries_[a.second].name, entries_[b.second].name);
             });
         }
         Catalog catalog;
@@ -78,6 +89,7 @@ private:
 
 int prominenceOf(std::string_view name) {
     if (mentionsAny(name, {"loss"})) return 0;
+    if (isOneOf(name, {"epoch", "step", "hp_metric", "hparam"})) return 3;
     return guessedDirection(name) == Direction::HigherIsBetter ? 1 : 2;
 }
 
@@ -110,7 +122,8 @@ std::vector<std::uint32_t> searchCatalog(const Catalog& catalog, std::string_vie
     std::vector<std::uint32_t> found;
     for (std::uint32_t i = 0; i < catalog.size(); ++i) {
         const auto has = [&](std::string_view word) { return contains(catalog[i].searchText, word); };
-        if (isPattern ? pattern.ok() && RE2::PartialMatch(catalog[i].name, pattern) : std::ranges::all_of(words, has)) found.push_back(i);
+        if (isPattern ? pattern.ok() && RE2::PartialMatch(catalog[i].name, pattern) : std::ranges::all_of(words, has))
+            found.push_back(i);
     }
     return found;
 }

@@ -10,7 +10,7 @@ struct CatalogEntry {
     std::string name;  ///< The metric, or the tensor of a reduction.
     std::string searchText;
     bool scalar = false, tensor = false, histogram = false, media = false;
-    bool numbers = false;  ///< Of a tensor: its values were saved, and are not text.
+    bool numbers = false;                 ///< Of a tensor: its values were saved, and are not text.
     std::uint8_t modes = 0;               ///< A bit for each mode that it has.
     std::vector<std::string> reductions;  ///< The metrics that a writer saved in place of the tensor.
 
@@ -23,7 +23,7 @@ using Catalog = std::vector<CatalogEntry>;
 
 Catalog catalogOf(const Selection& selection);
 
-/// What someone whose training went wrong looks at first: 0 for a loss, 1 for a score, 2 for the rest.
+/// What someone whose training went wrong looks at first: 0 for a loss, 1 for a score, 3 for bookkeeping, else 2.
 int prominenceOf(std::string_view name);
 
 /// The entries that hold every word of `search`, in any letter case; or that match it, if it is `/REGEX/`.

@@ -30,7 +30,9 @@ public:
         grid->addWidget(&buttons_, 3, 0, 1, 4);
         connect(&buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
         connect(&buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
-        connect(this, &QDialog::accepted, &view, [this, &view] { view.zoomTo({rangeOf(0, shown_.x).value_or(std::nullopt), rangeOf(1, shown_.y).value_or(std::nullopt)}); });
+        connect(this, &QDialog::accepted, &view, [this, &view] {
+            view.zoomTo({rangeOf(0, shown_.x).value_or(std::nullopt), rangeOf(1, shown_.y).value_or(std::nullopt)});
+        });
         check();
     }
 
@@ -52,8 +54,10 @@ private:
         const std::string low = fields_[2 * row]->text().trimmed().toStdString();
         const std::string high = fields_[2 * row + 1]->text().trimmed().toStdString();
         if (low.empty() && high.empty()) return std::nullopt;
-        const Range range{low.empty() ? scale.range().low : parseDouble(low).value_or(notANumber), high.empty() ? scale.range().high : parseDouble(high).value_or(notANumber)};
-        if (!std::isfinite(range.low) || !std::isfinite(range.high)) return failure("A limit must be a number, such as 0.5 or 1e-3.");
+        const Range range{low.empty() ? scale.range().low : parseDouble(low).value_or(notANumber),
+                          high.empty() ? scale.range().high : parseDouble(high).value_or(notANumber)};
+        if (!std::isfinite(range.low) || !std::isfinite(range.high))
+            return failure("A limit must be a number, such as 0.5 or 1e-3.");
         if (range.low >= range.high) return failure("The first limit must be below the second.");
         if (scale.isLog() && range.low <= 0) return failure("A log axis begins above zero.");
         return range;
@@ -75,7 +79,8 @@ private:
 }  // namespace
 
 void copyChart(const ChartView& view) {
-    QApplication::clipboard()->setImage(figureImage({{view.frame().plot(), view.frame().zoomed()}}, {.dark = view.frame().colors().dark}));
+    QApplication::clipboard()->setImage(
+        figureImage({{view.frame().plot(), view.frame().zoomed()}}, {.dark = view.frame().colors().dark}));
 }
 
 void addChartActions(QMenu& menu, ChartView& view) {
@@ -85,14 +90,18 @@ void addChartActions(QMenu& menu, ChartView& view) {
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         dialog->open();
     });
-    menu.addAction(QObject::tr("Reset &Zoom\tDouble-click"), &view, [&view] { view.zoomTo({}); })->setEnabled(view.frame().zoomed() != Zoom{});
+    menu.addAction(QObject::tr("Reset &Zoom\tDouble-click"), &view, [&view] { view.zoomTo({}); })
+        ->setEnabled(view.frame().zoomed() != Zoom{});
     menu.addSeparator();
     menu.addAction(QObject::tr("&Copy Image\tCtrl+C"), &view, [&view] { copyChart(view); });
-    menu.addAction(QObject::tr("&Export\u2026"), &view, [&view] { openExportDialog(view.window(), exportRequestOf(view)); });
+    menu.addAction(QObject::tr("&Export\u2026"), &view,
+                   [&view] { openExportDialog(view.window(), exportRequestOf(view)); });
 }
 
 ExportRequest exportRequestOf(const ChartView& view) {
-    return {{view.tile()}, [zoom = view.frame().zoomed()](const std::string& /*key*/, const Plot& /*plot*/) { return zoom; }, view.frame().plot()->title};
+    return {{view.tile()},
+            [zoom = view.frame().zoomed()](const std::string& /*key*/, const Plot& /*plot*/) { return zoom; },
+            view.frame().plot()->title};
 }
 
 }  // namespace trialview

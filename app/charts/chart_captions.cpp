@@ -31,7 +31,8 @@ ChartCaptions::ChartCaptions(PlotPtr plot, const Theme& theme, const QFont& font
     const double notesHeight = plot_->notes.empty() ? 0 : std::min(wrapped.height(), 3 * metrics.lineSpacing());
     notesArea_ = {captionMargin, size.height() - 6 - notesHeight, titleRoom_, notesHeight};
     const double right = plot_->colorBar ? colorBarWidth : plot_->right ? line + 6 : 14;
-    free_ = {QPointF(yTitle_.isEmpty() ? 4 : line + 8, top), QPointF(size.width() - right, notesArea_.top() - (plot_->x.title.isEmpty() ? 0 : line))};
+    free_ = {QPointF(yTitle_.isEmpty() ? 4 : line + 8, top),
+             QPointF(size.width() - right, notesArea_.top() - (plot_->x.title.isEmpty() ? 0 : line))};
 }
 
 double ChartCaptions::layOutLegend(double top, int mostRows) {
@@ -42,14 +43,16 @@ double ChartCaptions::layOutLegend(double top, int mostRows) {
     int row = 1;
     for (std::size_t i = 0; i < entries.size(); ++i) {
         LegendEntry entry = entries[i];
-        entry.label = metrics.elidedText(entry.label, Qt::ElideMiddle, entries.size() > 1 ? size_.width() * 0.45 : titleRoom_ - swatchWidth);
+        entry.label = metrics.elidedText(entry.label, Qt::ElideMiddle,
+                                         entries.size() > 1 ? size_.width() * 0.45 : titleRoom_ - swatchWidth);
         const double width = swatchWidth + 4 + metrics.horizontalAdvance(entry.label);
         if (at.x() + width > right && at.x() > captionMargin && row < mostRows) {
             at = {captionMargin, at.y() + metrics.height()};
             ++row;
         }
         const QString more = QObject::tr("+%1 more").arg(qt(withCommas(entries.size() - i)));
-        if (row == mostRows && i > 0 && at.x() + width + (i + 1 < entries.size() ? metrics.horizontalAdvance(more) + 10 : 0) > right) {
+        if (row == mostRows && i > 0 &&
+            at.x() + width + (i + 1 < entries.size() ? metrics.horizontalAdvance(more) + 10 : 0) > right) {
             legend_.push_back({{more}, at});
             break;
         }
@@ -64,7 +67,8 @@ void ChartCaptions::paint(QPainter& painter, const QRectF& plotArea) const {
     const QFontMetricsF metrics(small_);
     painter.setFont(bold_);
     painter.setPen(theme_->text);
-    painter.drawText(QPointF(captionMargin, 8 + QFontMetricsF(bold_).ascent()), QFontMetricsF(bold_).elidedText(plot_->title, Qt::ElideMiddle, titleRoom_ - 14));
+    painter.drawText(QPointF(captionMargin, 8 + QFontMetricsF(bold_).ascent()),
+                     QFontMetricsF(bold_).elidedText(plot_->title, Qt::ElideMiddle, titleRoom_ - 14));
 
     painter.setFont(small_);
     for (const auto& [entry, at] : legend_) {
@@ -74,12 +78,14 @@ void ChartCaptions::paint(QPainter& painter, const QRectF& plotArea) const {
             painter.drawLine(QLineF(at.x(), middle, at.x() + swatchWidth, middle));
         }
         painter.setPen(entry.color.isValid() ? theme_->text : theme_->muted);
-        painter.drawText(QPointF(at.x() + (entry.color.isValid() ? swatchWidth + 4 : 0), at.y() + metrics.ascent()), entry.label);
+        painter.drawText(QPointF(at.x() + (entry.color.isValid() ? swatchWidth + 4 : 0), at.y() + metrics.ascent()),
+                         entry.label);
     }
 
     painter.setPen(theme_->muted);
     if (!plot_->x.hidden) {
-        painter.drawText(QRectF(plotArea.left(), free_.bottom(), plotArea.width(), metrics.height()), Qt::AlignCenter, metrics.elidedText(plot_->x.title, Qt::ElideMiddle, plotArea.width()));
+        painter.drawText(QRectF(plotArea.left(), free_.bottom(), plotArea.width(), metrics.height()), Qt::AlignCenter,
+                         metrics.elidedText(plot_->x.title, Qt::ElideMiddle, plotArea.width()));
     }
     if (!plot_->y.hidden) paintTurned(painter, yTitle_, 6, plotArea);
     if (plot_->right) paintTurned(painter, plot_->right->title, free_.right() + 1, plotArea);
@@ -95,17 +101,21 @@ void ChartCaptions::paintTurned(QPainter& painter, const QString& text, double l
     painter.save();
     painter.translate(left, plotArea.bottom());
     painter.rotate(-90);
-    painter.drawText(QRectF(0, 0, plotArea.height(), metrics.height()), Qt::AlignCenter, metrics.elidedText(text, Qt::ElideMiddle, plotArea.height()));
+    painter.drawText(QRectF(0, 0, plotArea.height(), metrics.height()), Qt::AlignCenter,
+                     metrics.elidedText(text, Qt::ElideMiddle, plotArea.height()));
     painter.restore();
 }
 
 void ChartCaptions::paintColorBar(QPainter& painter, const ColorBar& bar, const QRectF& plotArea) const {
     const QFontMetricsF metrics(small_);
-    const QRectF strip(plotArea.right() + 8, plotArea.top() + metrics.height() + 6, 10, plotArea.height() - metrics.height() - 6);
+    const QRectF strip(plotArea.right() + 8, plotArea.top() + metrics.height() + 6, 10,
+                       plotArea.height() - metrics.height() - 6);
     QLinearGradient gradient(strip.bottomLeft(), strip.topLeft());
-    for (int i = 0; i <= 12; ++i) gradient.setColorAt(i / 12.0, bar.diverging ? theme_->diverging(i / 12.0) : Theme::sequential(i / 12.0));
+    for (int i = 0; i <= 12; ++i)
+        gradient.setColorAt(i / 12.0, bar.diverging ? theme_->diverging(i / 12.0) : Theme::sequential(i / 12.0));
     painter.fillRect(strip, gradient);
-    painter.drawText(QPointF(strip.left(), plotArea.top() + metrics.ascent() - 2), metrics.elidedText(bar.title, Qt::ElideRight, colorBarWidth - 10));
+    painter.drawText(QPointF(strip.left(), plotArea.top() + metrics.ascent() - 2),
+                     metrics.elidedText(bar.title, Qt::ElideRight, colorBarWidth - 10));
     for (const Tick& tick : ticksOf(bar.scale, std::min(8, static_cast<int>(strip.height() / 36)))) {
         const double y = strip.bottom() - bar.scale.toUnit(tick.value) * strip.height();
         painter.drawText(QPointF(strip.right() + 4, y + metrics.ascent() / 2 - 1), qt(tick.label));

@@ -28,7 +28,8 @@ struct TickLabels {
 TickLabels labelsFor(const Axis& axis, const Scale& scale, int wanted, const QFontMetricsF& metrics, double widest) {
     TickLabels labels;
     for (const Tick& tick : ticksFor(axis, scale, wanted)) {
-        const QString text = axis.names.empty() ? qt(tick.label) : metrics.elidedText(oneLine(tick.label), Qt::ElideMiddle, widest);
+        const QString text =
+            axis.names.empty() ? qt(tick.label) : metrics.elidedText(oneLine(tick.label), Qt::ElideMiddle, widest);
         labels.width = std::max(labels.width, metrics.horizontalAdvance(text));
         // Labels are HTML, and must differ.
         QString label = text.toHtmlEscaped().replace(' ', "&nbsp;");
@@ -40,14 +41,17 @@ TickLabels labelsFor(const Axis& axis, const Scale& scale, int wanted, const QFo
 
 void showLabels(QCategoryAxis& axis, const TickLabels& labels) {
     const QStringList old = axis.categoriesLabels();
-    const auto unchanged = [&](const QString& label, const auto& placed) { return label == placed.first && axis.endValue(label) == placed.second; };
+    const auto unchanged = [&](const QString& label, const auto& placed) {
+        return label == placed.first && axis.endValue(label) == placed.second;
+    };
     axis.setVisible(!labels.placed.empty());
     if (std::equal(old.begin(), old.end(), labels.placed.begin(), labels.placed.end(), unchanged)) return;
     for (const QString& label : old) axis.remove(label);
     for (const auto& [label, place] : labels.placed) axis.append(label, place);
 }
 
-void renderInto(QImage& image, const Plot& plot, const PlotView& view, const Theme& theme, double ratio, bool forPrint) {
+void renderInto(QImage& image, const Plot& plot, const PlotView& view, const Theme& theme, double ratio,
+                bool forPrint) {
     const QSize size = (QSizeF(view.left.width, view.left.height) * ratio).toSize();
     if (image.size() != size) image = QImage(size, QImage::Format_ARGB32_Premultiplied);
     if (image.isNull()) return;
@@ -69,7 +73,9 @@ public:
         size_ = size;
     }
     QRectF boundingRect() const override { return {{}, size_}; }
-    void paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) override { frame_->paintInside(*painter); }
+    void paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) override {
+        frame_->paintInside(*painter);
+    }
 
 private:
     ChartFrame* frame_;
@@ -141,18 +147,22 @@ void ChartFrame::layOutAxes() {
     const QFontMetricsF metrics(smallFont());
     constexpr double tickRoom = 12;
     QRectF area = captions_.freeArea().adjusted(0, 0, 0, -metrics.height() - 8);
-    const int rows = std::clamp(static_cast<int>(area.height() / (2.6 * metrics.height())), 3, plot.y.names.empty() ? 10 : 100);
+    const int rows =
+        std::clamp(static_cast<int>(area.height() / (2.1 * metrics.height())), 3, plot.y.names.empty() ? 10 : 100);
     const TickLabels leftLabels = labelsFor(plot.y, y, rows, metrics, size().width() * 0.3);
     const TickLabels rightLabels = plot.right ? labelsFor(*plot.right, rightScale, rows, metrics, 0) : TickLabels();
     // In steps, so that the plot does not jitter while labels change in a drag.
-    const auto roomFor = [&](const TickLabels& labels) { return std::max(36.0, std::ceil((labels.width + tickRoom) / 12) * 12); };
+    const auto roomFor = [&](const TickLabels& labels) {
+        return std::max(36.0, std::ceil((labels.width + tickRoom) / 12) * 12);
+    };
     area.adjust(plot.y.hidden ? 10 : roomFor(leftLabels), 0, plot.right ? -roomFor(rightLabels) : 0, 0);
     area = QRect(area.topLeft().toPoint(), area.size().toSize().expandedTo({10, 10}));
 
     const double perName = area.width() / std::clamp(x.range().high - x.range().low, 1.0, 12.0) - 6;
     int columns = std::clamp(static_cast<int>(area.width() / (plot.x.names.empty() ? 60 : 70)), 2, 12);
     TickLabels bottomLabels = labelsFor(plot.x, x, columns, metrics, perName);
-    while (columns > 2 && (bottomLabels.width + 5) * static_cast<double>(bottomLabels.placed.size()) > area.width() + 1) bottomLabels = labelsFor(plot.x, x, --columns, metrics, perName);
+    while (columns > 2 && (bottomLabels.width + 5) * static_cast<double>(bottomLabels.placed.size()) > area.width() + 1)
+        bottomLabels = labelsFor(plot.x, x, --columns, metrics, perName);
 
     view_ = {{x, y, area.width(), area.height()}, rightScale};
     showLabels(*bottom_, bottomLabels);
@@ -197,20 +207,26 @@ void ChartFrame::paintKeptImage(QPainter& painter) {
                 renderInto(result.image, *wanted.plot, wanted.view, *wanted.theme, ratio, false);
                 return result;
             };
-            rendering_.run(render, [this](Rendering result) {
-                kept_ = std::move(result);
-                if (kept_.plot == requested_.plot && kept_.view == requested_.view) requested_ = {};
-                painting_->update();
-            }, LatestJob::Earlier::Finish);
+            rendering_.run(
+                render,
+                [this](Rendering result) {
+                    kept_ = std::move(result);
+                    if (kept_.plot == requested_.plot && kept_.view == requested_.view) requested_ = {};
+                    painting_->update();
+                },
+                LatestJob::Earlier::Finish);
         }
     }
     if (kept_.view == view_) return painter.drawImage(QPointF(), kept_.image);
     // Until the worker has caught up, the last image moves and stretches with the drag.
     const Viewport& old = kept_.view.left;
     const Viewport& now = view_.left;
-    const QRectF target(QPointF(now.pixelX(old.x.range().low), now.pixelY(old.y.range().high)), QPointF(now.pixelX(old.x.range().high), now.pixelY(old.y.range().low)));
+    const QRectF target(QPointF(now.pixelX(old.x.range().low), now.pixelY(old.y.range().high)),
+                        QPointF(now.pixelX(old.x.range().high), now.pixelY(old.y.range().low)));
     painter.setRenderHint(QPainter::Antialiasing, false);
-    if (old.x.isLog() == now.x.isLog() && old.y.isLog() == now.y.isLog() && target.width() < 1e5 && target.height() < 1e5) painter.drawImage(target, kept_.image);
+    if (old.x.isLog() == now.x.isLog() && old.y.isLog() == now.y.isLog() && target.width() < 1e5 &&
+        target.height() < 1e5)
+        painter.drawImage(target, kept_.image);
     painter.setRenderHint(QPainter::Antialiasing);
 }
 

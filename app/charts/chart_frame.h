@@ -27,6 +27,8 @@ public:
     const PlotView& view() const { return view_; }
     const Theme& colors() const { return *theme_; }
     const QFont& smallFont() const { return captions_.smallFont(); }
+    /// False until a heavy plot's first image is ready.
+    bool hasPicture() const { return !kept_.image.isNull() && kept_.plot->title == plot_->title; }
 
     void present(PlotPtr plot, const Zoom& zoom);
     void setZoom(const Zoom& zoom);

@@ -60,7 +60,8 @@ void ChartGrid::toggleEnlarged(std::size_t index) {
 }
 
 ExportRequest ChartGrid::exportRequest() const {
-    ExportRequest request{{}, [zoom = zoom_](const std::string& key, const Plot& plot) mutable { return zoom.of(key, plot); }};
+    ExportRequest request{
+        {}, [zoom = zoom_](const std::string& key, const Plot& plot) mutable { return zoom.of(key, plot); }};
     const std::size_t first = enlarged_.value_or(0);
     const std::size_t wanted = enlarged_ ? 1 : count_;
     for (std::size_t i = 0; i < std::min(wanted, mostChartsInFigure); ++i) request.tiles.push_back(tileAt_(first + i));
@@ -77,26 +78,32 @@ void ChartGrid::arrange(bool rebuild) {
     constexpr int leastHeight = 250;
     // By the whole width, so that the scroll bar's coming and going does not change the number of columns.
     const std::size_t count = enlarged_ ? 1 : count_;
-    const int fitting = columns_ > 0 ? std::min(columns_, std::max(1, width() / 230)) : std::max(1, (width() - gap) / (leastWidth + gap));
+    const int fitting = columns_ > 0 ? std::min(columns_, std::max(1, width() / 230))
+                                     : std::max(1, (width() - gap) / (leastWidth + gap));
     const int columns = static_cast<int>(std::clamp<std::size_t>(count, 1, static_cast<std::size_t>(fitting)));
-    const auto rows = static_cast<int>(std::min<std::size_t>((count + static_cast<std::size_t>(columns) - 1) / static_cast<std::size_t>(columns), 2'000'000));
+    const auto rows = static_cast<int>(std::min<std::size_t>(
+        (count + static_cast<std::size_t>(columns) - 1) / static_cast<std::size_t>(columns), 2'000'000));
     const int room = viewport()->height() - gap;
     const int rowsInSight = std::clamp(room / std::max(leastHeight, width() / columns / 2), 1, std::max(rows, 1));
     // The top of the next row shows that there is more.
     const int height = std::max(170, rows > rowsInSight ? (room - 36) / rowsInSight : room / rowsInSight);
-    verticalScrollBar()->setRange(0, static_cast<int>(std::clamp<std::int64_t>(std::int64_t{rows} * height - room, 0, std::numeric_limits<int>::max() / 2)));
+    verticalScrollBar()->setRange(0, static_cast<int>(std::clamp<std::int64_t>(std::int64_t{rows} * height - room, 0,
+                                                                               std::numeric_limits<int>::max() / 2)));
     verticalScrollBar()->setPageStep(height * rowsInSight);
-    const int cellWidth = (width() - (verticalScrollBar()->maximum() > 0 ? verticalScrollBar()->sizeHint().width() : 0) - gap) / columns;
+    const int cellWidth =
+        (width() - (verticalScrollBar()->maximum() > 0 ? verticalScrollBar()->sizeHint().width() : 0) - gap) / columns;
     const int top = verticalScrollBar()->value();
 
     std::map<std::size_t, ChartView*> before = std::exchange(views_, {});
     std::vector<std::pair<std::size_t, Tile>> lacking;
     const auto first = static_cast<std::size_t>(top / height) * static_cast<std::size_t>(columns);
-    const std::size_t end = std::min(count, static_cast<std::size_t>((top + room) / height + 1) * static_cast<std::size_t>(columns));
+    const std::size_t end =
+        std::min(count, static_cast<std::size_t>((top + room) / height + 1) * static_cast<std::size_t>(columns));
     for (std::size_t cell = first; cell < end; ++cell) {
         const std::size_t index = enlarged_.value_or(cell);
         Tile tile = tileAt_(index);
-        const auto kept = std::ranges::find_if(before, [&](const auto& entry) { return entry.second->tile().key == tile.key; });
+        const auto kept =
+            std::ranges::find_if(before, [&](const auto& entry) { return entry.second->tile().key == tile.key; });
         if (kept == before.end()) {
             lacking.emplace_back(index, std::move(tile));
             continue;
@@ -115,7 +122,8 @@ void ChartGrid::arrange(bool rebuild) {
     for (ChartView* view : spare_) view->hide();
     for (const auto& [index, view] : views_) {
         const int cell = enlarged_ ? 0 : static_cast<int>(index);
-        view->setGeometry(gap + cell % columns * cellWidth, gap + cell / columns * height - top, cellWidth - gap, height - gap);
+        view->setGeometry(gap + cell % columns * cellWidth, gap + cell / columns * height - top, cellWidth - gap,
+                          height - gap);
         view->setWheelScrolls(verticalScrollBar()->maximum() > 0);
         view->frame().setFocusedRun(focusedRun_);
         view->show();
@@ -139,10 +147,12 @@ ChartView* ChartGrid::makeView() {
     });
     connect(view, &ChartView::clicked, this, [this](const Readout& readout) { emit runClicked(readout.run); });
     if (isSignalConnected(QMetaMethod::fromSignal(&ChartGrid::metricsDropped))) {
-        connect(view, &ChartView::metricsDropped, this, [this, view](const QStringList& metrics) { emit metricsDropped(indexOf(view), metrics); });
+        connect(view, &ChartView::metricsDropped, this,
+                [this, view](const QStringList& metrics) { emit metricsDropped(indexOf(view), metrics); });
     }
     connect(view, &ChartView::menuOpening, this, [this, view](QMenu& menu) {
-        menu.addAction(enlarged_ ? tr("Show &All Charts\tEsc") : tr("E&nlarge"), this, [this, view] { toggleEnlarged(indexOf(view)); });
+        menu.addAction(enlarged_ ? tr("Show &All Charts\tEsc") : tr("E&nlarge"), this,
+                       [this, view] { toggleEnlarged(indexOf(view)); });
         emit menuOpening(menu, indexOf(view));
     });
     return view;
@@ -166,7 +176,8 @@ QWidget* ChartGrid::makeButtons(ChartView* view) {
         connect(button, &QToolButton::clicked, this, action);
         row->addWidget(button);
     };
-    if (isSignalConnected(QMetaMethod::fromSignal(&ChartGrid::pinToggled))) add("\u2606", tr("Pin or unpin"), [this, view] { emit pinToggled(indexOf(view)); });
+    if (isSignalConnected(QMetaMethod::fromSignal(&ChartGrid::pinToggled)))
+        add("\u2606", tr("Pin or unpin"), [this, view] { emit pinToggled(indexOf(view)); });
     add("\u25a1", tr("Enlarge, or show all charts"), [this, view] { toggleEnlarged(indexOf(view)); });
     add("\u22ef", tr("Limits, copy and export"), [view] {
         QMenu menu;
@@ -185,7 +196,8 @@ void ChartGrid::followLinks() {
     for (const auto& [index, view] : views_) {
         const Plot& plot = *view->frame().plot();
         if (view->hasPlot()) view->frame().setZoom(zoom_.of(view->tile().key, plot));
-        const bool linked = pointedAt_ != nullptr && view != pointedAt_ && LinkedZoom::countAlike(plot, *pointedAt_->frame().plot());
+        const bool linked =
+            pointedAt_ != nullptr && view != pointedAt_ && LinkedZoom::countAlike(plot, *pointedAt_->frame().plot());
         view->setLinkedCursor(linked ? cursor_ : std::nullopt);
     }
 }

@@ -10,7 +10,8 @@
 
 namespace trialview {
 
-ChartView::ChartView(QWidget* parent) : QGraphicsView(parent), frame_(new ChartFrame(ChartFrame::Output::Screen, Theme::current())) {
+ChartView::ChartView(QWidget* parent)
+    : QGraphicsView(parent), frame_(new ChartFrame(ChartFrame::Output::Screen, Theme::current())) {
     setScene(new QGraphicsScene(this));
     scene()->setItemIndexMethod(QGraphicsScene::NoIndex);
     scene()->addItem(frame_);
@@ -33,16 +34,21 @@ void ChartView::setTile(Tile tile) {
         updateReadout();
     }
     tile_ = std::move(tile);
-    const auto build = [make = tile_.plot, previous = frame_->plot()](const std::stop_token& stop) { return make(previous.get(), stop); };
-    building_.run(build, [this](const PlotPtr& plot) {
-        const Plot& old = *frame_->plot();
-        const bool sameAxes = old.x.title == plot->x.title && old.y.title == plot->y.title;
-        hasPlot_ = true;
-        frame_->present(plot, zoomFor ? zoomFor(*plot) : sameAxes ? frame_->zoomed() : Zoom{});
-        setAccessibleName(plot->title);
-        updateReadout();
-        emit plotShown();
-    }, same ? LatestJob::Earlier::Finish : LatestJob::Earlier::Cancel);
+    const auto build = [make = tile_.plot, previous = frame_->plot()](const std::stop_token& stop) {
+        return make(previous.get(), stop);
+    };
+    building_.run(
+        build,
+        [this](const PlotPtr& plot) {
+            const Plot& old = *frame_->plot();
+            const bool sameAxes = old.x.title == plot->x.title && old.y.title == plot->y.title;
+            hasPlot_ = true;
+            frame_->present(plot, zoomFor ? zoomFor(*plot) : sameAxes ? frame_->zoomed() : Zoom{});
+            setAccessibleName(plot->title);
+            updateReadout();
+            emit plotShown();
+        },
+        same ? LatestJob::Earlier::Finish : LatestJob::Earlier::Cancel);
 }
 
 void ChartView::setLinkedCursor(std::optional<double> x) {
@@ -114,13 +120,16 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
     const double across = (drag_->from.x() - drag_->to.x()) / start.width;
     const double up = (drag_->to.y() - drag_->from.y()) / start.height;
     // A y axis that fits its data goes on doing so.
-    zoomTo({start.x.between(across, 1 + across), frame_->zoomed().y ? std::optional(start.y.between(up, 1 + up)) : std::nullopt});
+    zoomTo({start.x.between(across, 1 + across),
+            frame_->zoomed().y ? std::optional(start.y.between(up, 1 + up)) : std::nullopt});
 }
 
 QRectF ChartView::rubberBand() const {
     if (!drag_ || drag_->pans || !drag_->moved) return {};
     const Viewport& view = frame_->view().left;
-    const auto inside = [&](QPointF p) { return QPointF(std::clamp(p.x(), 0.0, view.width), std::clamp(p.y(), 0.0, view.height)); };
+    const auto inside = [&](QPointF p) {
+        return QPointF(std::clamp(p.x(), 0.0, view.width), std::clamp(p.y(), 0.0, view.height));
+    };
     QRectF band = QRectF(inside(drag_->from), inside(drag_->to)).normalized();
     if (frame_->plot()->runsIn({}, frame_->view())) return band.adjusted(-3, 0, 3, 0);
     // A level drag zooms x alone, an upright one y alone.
@@ -145,7 +154,8 @@ void ChartView::mouseReleaseEvent(QMouseEvent* event) {
     }
     Zoom zoom = frame_->zoomed();
     if (band.width() < view.width) zoom.x = view.x.between(band.left() / view.width, band.right() / view.width);
-    if (band.height() < view.height) zoom.y = view.y.between(1 - band.top() / view.height, 1 - band.bottom() / view.height);
+    if (band.height() < view.height)
+        zoom.y = view.y.between(1 - band.top() / view.height, 1 - band.bottom() / view.height);
     zoomTo(zoom);
 }
 
@@ -167,7 +177,8 @@ void ChartView::zoomAround(QPointF anchor, double factor, bool vertical) {
 
 void ChartView::wheelEvent(QWheelEvent* event) {
     if (!hasPlot_ || (wheelScrolls_ && !event->modifiers().testFlag(Qt::ControlModifier))) return event->ignore();
-    zoomAround(inPlot(event->position()), std::pow(0.8, (event->angleDelta().y() + event->angleDelta().x()) / 120.0), event->modifiers().testFlag(Qt::ShiftModifier));
+    zoomAround(inPlot(event->position()), std::pow(0.8, (event->angleDelta().y() + event->angleDelta().x()) / 120.0),
+               event->modifiers().testFlag(Qt::ShiftModifier));
 }
 
 void ChartView::keyPressEvent(QKeyEvent* event) {
@@ -194,11 +205,13 @@ void ChartView::contextMenuEvent(QContextMenuEvent* event) {
 void ChartView::dragEnterEvent(QDragEnterEvent* event) { dragMoveEvent(event); }
 
 void ChartView::dragMoveEvent(QDragMoveEvent* event) {
-    event->setAccepted(event->mimeData()->hasFormat(metricsMimeType) && isSignalConnected(QMetaMethod::fromSignal(&ChartView::metricsDropped)));
+    event->setAccepted(event->mimeData()->hasFormat(metricsMimeType) &&
+                       isSignalConnected(QMetaMethod::fromSignal(&ChartView::metricsDropped)));
 }
 
 void ChartView::dropEvent(QDropEvent* event) {
-    emit metricsDropped(QString::fromUtf8(event->mimeData()->data(metricsMimeType)).split(QChar(0), Qt::SkipEmptyParts));
+    emit metricsDropped(
+        QString::fromUtf8(event->mimeData()->data(metricsMimeType)).split(QChar(0), Qt::SkipEmptyParts));
     event->acceptProposedAction();
 }
 
@@ -215,7 +228,8 @@ void ChartView::drawForeground(QPainter* painter, const QRectF& /*rect*/) {
     painter->setPen(theme.accent);
     if (tile_.pinned) painter->drawText(QRectF(0, 6, width() - 10, 20), Qt::AlignRight, "\u2605");
     if (frame_->zoomed() != Zoom{}) {
-        painter->drawText(QRectF(0, area.bottom() + QFontMetricsF(painter->font()).height() + 8, width() - 12, 20), Qt::AlignRight, tr("zoomed"));
+        painter->drawText(QRectF(0, area.bottom() + QFontMetricsF(painter->font()).height() + 8, width() - 12, 20),
+                          Qt::AlignRight, tr("zoomed"));
     }
     if (const QRectF band = rubberBand(); !band.isEmpty()) {
         painter->setPen(theme.accent);

@@ -17,14 +17,16 @@ std::vector<std::pair<std::size_t, std::size_t>> cellsPerPixel(int pixels, std::
         const double to = cellAt(pixel + 1);
         const auto index = [&](double place) { return static_cast<std::size_t>(std::clamp(place, 0.0, count)); };
         const double middle = std::floor((from + to) / 2);
-        spans.push_back(to - from < 1 ? std::pair(index(middle), index(middle + 1)) : std::pair(index(std::round(from)), index(std::round(to))));
+        spans.push_back(to - from < 1 ? std::pair(index(middle), index(middle + 1))
+                                      : std::pair(index(std::round(from)), index(std::round(to))));
     }
     return spans;
 }
 
 }  // namespace
 
-HeatPlot::HeatPlot(Cells cells, const QString& valueTitle, bool logColors, Describe describe) : cells_(std::move(cells)), describe_(std::move(describe)) {
+HeatPlot::HeatPlot(Cells cells, const QString& valueTitle, bool logColors, Describe describe)
+    : cells_(std::move(cells)), describe_(std::move(describe)) {
     x.range = {cells_.columnEdges.front(), cells_.columnEdges.back()};
     y.range = cells_.rowRange;
     heavy = cells_.values.size() > 200'000;
@@ -41,14 +43,18 @@ HeatPlot::HeatPlot(Cells cells, const QString& valueTitle, bool logColors, Descr
     if (diverging) range = {-std::max(-range.low, range.high), std::max(-range.low, range.high)};
     colorBar = ColorBar{Scale(range, logColors), diverging, valueTitle};
     if (nonFinite > 0) notes.append(QObject::tr("Red: %1 NaN or infinite").arg(qt(withCommas(nonFinite))));
-    if (logColors && zeros > 0) notes.append(QObject::tr("Grey: %1 zero, which a log scale has no place for").arg(qt(withCommas(zeros))));
+    if (logColors && zeros > 0)
+        notes.append(QObject::tr("Grey: %1 zero, which a log scale has no place for").arg(qt(withCommas(zeros))));
 }
 
-double HeatPlot::rowAt(double value) const { return (1 - Scale(cells_.rowRange, false).toUnit(value)) * static_cast<double>(cells_.rows); }
+double HeatPlot::rowAt(double value) const {
+    return (1 - Scale(cells_.rowRange, false).toUnit(value)) * static_cast<double>(cells_.rows);
+}
 
 double HeatPlot::columnAt(double value) const {
     const std::vector<double>& edges = cells_.columnEdges;
-    const auto column = static_cast<std::size_t>(std::upper_bound(edges.begin() + 1, edges.end() - 1, value) - edges.begin() - 1);
+    const auto column =
+        static_cast<std::size_t>(std::upper_bound(edges.begin() + 1, edges.end() - 1, value) - edges.begin() - 1);
     const double width = edges[column + 1] - edges[column];
     return static_cast<double>(column) + (width > 0 ? (value - edges[column]) / width : 0);
 }
@@ -57,15 +63,18 @@ void HeatPlot::paint(const Canvas& canvas, const PlotView& view, const Theme& th
     const Viewport& port = view.left;
     const double ratio = canvas.pixels != nullptr ? canvas.pixels->devicePixelRatio() : 3;
     QImage image((QSizeF(port.width, port.height) * ratio).toSize(), QImage::Format_ARGB32_Premultiplied);
-    const auto columnSpans = cellsPerPixel(image.width(), columns(), [&](int pixel) { return columnAt(port.valueX(pixel / ratio)); });
-    const auto rowSpans = cellsPerPixel(image.height(), cells_.rows, [&](int pixel) { return rowAt(port.valueY(pixel / ratio)); });
+    const auto columnSpans =
+        cellsPerPixel(image.width(), columns(), [&](int pixel) { return columnAt(port.valueX(pixel / ratio)); });
+    const auto rowSpans =
+        cellsPerPixel(image.height(), cells_.rows, [&](int pixel) { return rowAt(port.valueY(pixel / ratio)); });
     const ColorBar bar = colorBar.value_or(ColorBar{});
     std::array<QRgb, 256> ramp{};
     for (std::size_t i = 0; i < ramp.size(); ++i) {
         const double place = static_cast<double>(i) / 255;
         ramp[i] = (bar.diverging ? theme.diverging(place) : Theme::sequential(place)).rgb();
     }
-    const auto colorOf = [&](std::pair<std::size_t, std::size_t> rows, std::pair<std::size_t, std::size_t> across) -> QRgb {
+    const auto colorOf = [&](std::pair<std::size_t, std::size_t> rows,
+                             std::pair<std::size_t, std::size_t> across) -> QRgb {
         double shown = missing;
         for (std::size_t row = rows.first; row < rows.second; ++row) {
             for (std::size_t column = across.first; column < across.second; ++column) {
@@ -76,7 +85,8 @@ void HeatPlot::paint(const Canvas& canvas, const PlotView& view, const Theme& th
         }
         if (shown == missing) return 0;
         if (shown == 0 && bar.scale.isLog()) return qRgb(150, 150, 150);
-        return ramp[static_cast<std::size_t>(std::clamp(bar.scale.toUnit(bar.scale.isLog() ? std::abs(shown) : shown), 0.0, 1.0) * 255)];
+        return ramp[static_cast<std::size_t>(
+            std::clamp(bar.scale.toUnit(bar.scale.isLog() ? std::abs(shown) : shown), 0.0, 1.0) * 255)];
     };
     for (std::size_t line = 0; line < rowSpans.size(); ++line) {
         auto* const pixels = reinterpret_cast<QRgb*>(image.scanLine(static_cast<int>(line)));
@@ -84,7 +94,9 @@ void HeatPlot::paint(const Canvas& canvas, const PlotView& view, const Theme& th
             std::copy_n(pixels - image.bytesPerLine() / 4, image.width(), pixels);
             continue;
         }
-        for (std::size_t i = 0; i < columnSpans.size(); ++i) pixels[i] = i > 0 && columnSpans[i] == columnSpans[i - 1] ? pixels[i - 1] : colorOf(rowSpans[line], columnSpans[i]);
+        for (std::size_t i = 0; i < columnSpans.size(); ++i)
+            pixels[i] =
+                i > 0 && columnSpans[i] == columnSpans[i - 1] ? pixels[i - 1] : colorOf(rowSpans[line], columnSpans[i]);
     }
     canvas.painter.drawImage(QRectF(0, 0, port.width, port.height), image);
 }
@@ -92,12 +104,14 @@ void HeatPlot::paint(const Canvas& canvas, const PlotView& view, const Theme& th
 Readout HeatPlot::readout(QPointF at, const PlotView& view, const Theme& /*theme*/) const {
     const double row = rowAt(view.left.valueY(at.y()));
     const double column = columnAt(view.left.valueX(at.x()));
-    if (!(row >= 0 && row < static_cast<double>(cells_.rows) && column >= 0 && column < static_cast<double>(columns()))) return {};
+    if (!(row >= 0 && row < static_cast<double>(cells_.rows) && column >= 0 && column < static_cast<double>(columns())))
+        return {};
     const auto rowIndex = static_cast<std::size_t>(row);
     const auto columnIndex = static_cast<std::size_t>(column);
     Readout result = describe_(rowIndex, columnIndex);
     const double value = cells_.values[rowIndex * columns() + columnIndex];
-    result.rows.push_back({{}, colorBar.value_or(ColorBar{}).title, value == missing ? QObject::tr("none") : qt(roundedText(value))});
+    result.rows.push_back(
+        {{}, colorBar.value_or(ColorBar{}).title, value == missing ? QObject::tr("none") : qt(roundedText(value))});
     result.row = rowIndex;
     return result;
 }

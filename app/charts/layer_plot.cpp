@@ -28,11 +28,15 @@ std::vector<double> columnsOf(const LayerOverview& overview) {
 
 std::vector<std::string> layerNames(const LayerOverview& overview) {
     const SeriesId& first = overview.layers.front().id;
-    const auto differ = [&](auto part) { return std::ranges::any_of(overview.layers, [&](const auto& layer) { return layer.id.*part != first.*part; }); };
+    const auto differ = [&](auto part) {
+        return std::ranges::any_of(overview.layers, [&](const auto& layer) { return layer.id.*part != first.*part; });
+    };
     const bool modes = differ(&SeriesId::mode);
     const bool workers = differ(&SeriesId::worker);
     std::string_view prefix = listedName(first.metric).substr(0, listedName(first.metric).find('/') + 1);
-    if (!std::ranges::all_of(overview.layers, [&](const auto& layer) { return listedName(layer.id.metric).starts_with(prefix); })) prefix = {};
+    if (!std::ranges::all_of(overview.layers,
+                             [&](const auto& layer) { return listedName(layer.id.metric).starts_with(prefix); }))
+        prefix = {};
     std::vector<std::string> names;
     for (const LayerOverview::Layer& layer : overview.layers) {
         std::string& name = names.emplace_back(listedName(layer.id.metric).substr(prefix.size()));
@@ -49,12 +53,15 @@ PlotPtr LayerPlot::of(LayerOverview overview, const QString& title, Statistic st
     if (overview.layers.empty()) return messagePlot(title, QObject::tr("This collection has no numbers in this run"));
     const std::vector<double> steps = columnsOf(overview);
     const std::size_t rows = overview.layers.size();
-    Cells cells{edgesAround(steps), {0.5 - static_cast<double>(rows), 0.5}, rows, std::vector(rows * steps.size(), missing)};
+    Cells cells{
+        edgesAround(steps), {0.5 - static_cast<double>(rows), 0.5}, rows, std::vector(rows * steps.size(), missing)};
     bool twoCounters = false;
     for (std::size_t row = 0; row < rows; ++row) {
         overview.layers[row].points.forEach([&](const Point& point) {
-            const auto edge = std::upper_bound(cells.columnEdges.begin() + 1, cells.columnEdges.end() - 1, static_cast<double>(point.globalStep));
-            double& cell = cells.values[row * steps.size() + static_cast<std::size_t>(edge - cells.columnEdges.begin() - 1)];
+            const auto edge = std::upper_bound(cells.columnEdges.begin() + 1, cells.columnEdges.end() - 1,
+                                               static_cast<double>(point.globalStep));
+            double& cell =
+                cells.values[row * steps.size() + static_cast<std::size_t>(edge - cells.columnEdges.begin() - 1)];
             const double value = point.value.toDouble();
             if (cell == missing || std::isnan(value) || std::abs(value) > std::abs(cell)) cell = value;
             twoCounters = twoCounters || point.step != point.globalStep;
@@ -63,12 +70,15 @@ PlotPtr LayerPlot::of(LayerOverview overview, const QString& title, Statistic st
     const std::vector<std::string> names = layerNames(overview);
     const QString xTitle = twoCounters ? QObject::tr("global step") : QObject::tr("step");
     const auto describe = [names, steps, xTitle](std::size_t row, std::size_t column) {
-        return Readout{.heading = oneLine(names[row]), .rows = {{{}, xTitle, qt(roundedText(steps[column]))}}, .x = steps[column]};
+        return Readout{
+            .heading = oneLine(names[row]), .rows = {{{}, xTitle, qt(roundedText(steps[column]))}}, .x = steps[column]};
     };
-    const QString measure = overview.layers.front().kind == SeriesKind::Scalar ? QObject::tr("value") : qt(statisticName(statistic));
+    const QString measure =
+        overview.layers.front().kind == SeriesKind::Scalar ? QObject::tr("value") : qt(statisticName(statistic));
     const auto negative = [](double value) { return value < 0 && value != missing; };
     const bool sizesOnly = logColors && std::ranges::any_of(cells.values, negative);
-    auto plot = std::make_shared<LayerPlot>(std::move(cells), sizesOnly ? "|" + measure + "|" : measure, logColors, describe);
+    auto plot =
+        std::make_shared<LayerPlot>(std::move(cells), sizesOnly ? "|" + measure + "|" : measure, logColors, describe);
     plot->title = title;
     plot->x.title = xTitle;
     plot->x.kind = plot->y.kind = TickKind::Whole;
@@ -80,13 +90,22 @@ PlotPtr LayerPlot::of(LayerOverview overview, const QString& title, Statistic st
 }
 
 PlotPtr slicePlot(const TensorSlice& slice, const QString& title) {
-    if (slice.values.empty()) return messagePlot(title, slice.strings.empty() ? QObject::tr("The tensor is empty") : QObject::tr("Text has no heat map"));
-    HeatPlot::Cells cells{{}, {0.5 - static_cast<double>(slice.firstRow + slice.rows), 0.5 - static_cast<double>(slice.firstRow)}, slice.rows, slice.values};
-    for (std::size_t edge = 0; edge <= slice.columns; ++edge) cells.columnEdges.push_back(static_cast<double>(slice.firstColumn + edge) - 0.5);
-    const auto describe = [firstRow = slice.firstRow, firstColumn = slice.firstColumn](std::size_t row, std::size_t column) {
+    if (slice.values.empty())
+        return messagePlot(
+            title, slice.strings.empty() ? QObject::tr("The tensor is empty") : QObject::tr("Text has no heat map"));
+    HeatPlot::Cells cells{
+        {},
+        {0.5 - static_cast<double>(slice.firstRow + slice.rows), 0.5 - static_cast<double>(slice.firstRow)},
+        slice.rows,
+        slice.values};
+    for (std::size_t edge = 0; edge <= slice.columns; ++edge)
+        cells.columnEdges.push_back(static_cast<double>(slice.firstColumn + edge) - 0.5);
+    const auto describe = [firstRow = slice.firstRow, firstColumn = slice.firstColumn](std::size_t row,
+                                                                                       std::size_t column) {
         return Readout{QString("[%1, %2]").arg(firstRow + row).arg(firstColumn + column)};
     };
-    auto plot = std::make_shared<HeatPlot>(std::move(cells), isReal(slice.dtype) ? QObject::tr("value") : QObject::tr("magnitude"), false, describe);
+    auto plot = std::make_shared<HeatPlot>(
+        std::move(cells), isReal(slice.dtype) ? QObject::tr("value") : QObject::tr("magnitude"), false, describe);
     plot->title = title;
     plot->x.title = QObject::tr("column");
     plot->y.title = QObject::tr("row");

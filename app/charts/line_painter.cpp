@@ -47,7 +47,8 @@ struct PixelColumn {
         if (share == 256) {
             for (std::uint32_t* pixel = pixels + (first + 1) * stride; pixel != end; pixel += stride) *pixel = ink;
         } else {
-            for (std::uint32_t* pixel = pixels + (first + 1) * stride; pixel != end; pixel += stride) *pixel = ink + dimmed(*pixel, 256 - share);
+            for (std::uint32_t* pixel = pixels + (first + 1) * stride; pixel != end; pixel += stride)
+                *pixel = ink + dimmed(*pixel, 256 - share);
         }
     }
 };
@@ -85,7 +86,8 @@ LinePainter::LinePainter(const Canvas& canvas, std::size_t lines)
     : canvas_(canvas),
       // A vector file has no pixels, but must look right when it is enlarged.
       scale_(canvas.pixels != nullptr ? canvas.pixels->devicePixelRatio() : 3),
-      mostForPen_(canvas.forPrint ? 40'000 / std::max<std::size_t>(lines, 12) : 1500 / std::max<std::size_t>(lines, 8)) {
+      mostForPen_(canvas.forPrint ? 40'000 / std::max<std::size_t>(lines, 12)
+                                  : 1500 / std::max<std::size_t>(lines, 8)) {
     if (canvas.pixels == nullptr) return;
     tops_.assign(static_cast<std::size_t>(canvas.pixels->width()), noTop);
     bottoms_.assign(tops_.size(), noBottom);
@@ -101,7 +103,8 @@ const Polyline& LinePainter::draw(const Line& line, const Viewport& view, const 
         const std::span<const Vertex> vertices = line_.stroke(s);
         firstColumn_ = static_cast<int>(tops_.size());
         lastColumn_ = -1;
-        if (vertices.size() == 1) addSegment({vertices[0].x - scale_, vertices[0].y}, {vertices[0].x + scale_, vertices[0].y});
+        if (vertices.size() == 1)
+            addSegment({vertices[0].x - scale_, vertices[0].y}, {vertices[0].x + scale_, vertices[0].y});
         for (std::size_t i = 1; i < vertices.size(); ++i) addSegment(vertices[i - 1], vertices[i]);
         fillSpans(stroke);
     }
@@ -123,7 +126,8 @@ void LinePainter::strokeWithPen(const Viewport& view, const Stroke& stroke) {
         const std::span<const Vertex> vertices = line_.stroke(s);
         const bool alone = vertices.front().x == vertices.back().x;
         for (const Vertex& vertex : few || alone ? vertices : std::span<const Vertex>()) {
-            const bool inside = Range{-1, view.width + 1}.contains(vertex.x) && Range{-1, view.height + 1}.contains(vertex.y);
+            const bool inside =
+                Range{-1, view.width + 1}.contains(vertex.x) && Range{-1, view.height + 1}.contains(vertex.y);
             const double radius = stroke.width + (alone ? 1.5 : 0.6);
             if (inside) painter.drawEllipse(QPointF(vertex.x, vertex.y) / scale_, radius, radius);
         }
@@ -170,7 +174,8 @@ void LinePainter::fillSpans(const Stroke& stroke) {
     const auto spanOver = [&](int from, int to) {
         std::pair span{noTop, noBottom};
         for (int at = std::max(from, firstColumn_); at <= std::min(to, lastColumn_); ++at) {
-            span = {std::min(span.first, tops_[static_cast<std::size_t>(at)]), std::max(span.second, bottoms_[static_cast<std::size_t>(at)])};
+            span = {std::min(span.first, tops_[static_cast<std::size_t>(at)]),
+                    std::max(span.second, bottoms_[static_cast<std::size_t>(at)])};
         }
         return span;
     };
@@ -179,7 +184,9 @@ void LinePainter::fillSpans(const Stroke& stroke) {
         const float opacity = dashes.empty() ? solid : opacityAt(column);
         const auto [top, bottom] = spanOver(column - reach, column + reach);
         // Widened sideways, a slope would grow thicker than a level line.
-        const float widening = std::max(half - static_cast<float>(reach) * std::min(1.0F, (bottom - top) / static_cast<float>(2 * reach + 1)), 0.5F);
+        const float widening = std::max(
+            half - static_cast<float>(reach) * std::min(1.0F, (bottom - top) / static_cast<float>(2 * reach + 1)),
+            0.5F);
         pixels.fill(top - widening, bottom + widening, opacity);
         if (fringe < 0.05F) continue;
         const auto [outerTop, outerBottom] = spanOver(column - reach - 1, column + reach + 1);
@@ -202,7 +209,8 @@ void LinePainter::fillBetween(const Line& low, const Line& high, const Viewport&
         std::vector<Vertex> polygon = outlineOf(upper.stroke(s), -1);
         const Range across{polygon.front().x - 1, polygon.back().x + 1};
         std::vector<Vertex> under;
-        std::ranges::copy_if(line_.vertices, std::back_inserter(under), [&](Vertex vertex) { return across.contains(vertex.x); });
+        std::ranges::copy_if(line_.vertices, std::back_inserter(under),
+                             [&](Vertex vertex) { return across.contains(vertex.x); });
         under = outlineOf(under, 1);
         polygon.insert(polygon.end(), under.rbegin(), under.rend());
         painter.setRenderHint(QPainter::Antialiasing, canvas_.forPrint || polygon.size() < 400);

@@ -29,14 +29,16 @@ void markHidden(QPainter& painter, const Polyline& line, double scale, const Vie
 /// Labels that would touch an earlier one are left out.
 class LabelPlacer {
 public:
-    LabelPlacer(QPainter& painter, const Viewport& view, const Theme& theme) : painter_(painter), view_(view), theme_(theme) {}
+    LabelPlacer(QPainter& painter, const Viewport& view, const Theme& theme)
+        : painter_(painter), view_(view), theme_(theme) {}
 
     bool place(QPointF topLeft, const QString& text, const QColor& color) {
         const QFontMetricsF metrics(painter_.font());
         QRectF box(topLeft, QSizeF(metrics.horizontalAdvance(text) + 6, metrics.height()));
         if (box.right() > view_.width) box.moveRight(topLeft.x() - 2);
         box.moveTop(std::clamp(box.top(), 0.0, std::max(0.0, view_.height - box.height())));
-        if (box.left() < 0 || std::ranges::any_of(taken_, [&](const QRectF& other) { return other.intersects(box); })) return false;
+        if (box.left() < 0 || std::ranges::any_of(taken_, [&](const QRectF& other) { return other.intersects(box); }))
+            return false;
         taken_.push_back(box);
         painter_.fillRect(box, withOpacity(theme_.surface, 0.85));
         painter_.setPen(color);
@@ -54,7 +56,8 @@ private:
 /// Says how many runs stand behind each part of a group's curve.
 void labelCounts(LabelPlacer& labels, const Curve& curve, const Viewport& view, const QColor& color) {
     const GroupCurve& group = *curve.group;
-    const auto begin = static_cast<std::size_t>(std::ranges::lower_bound(group.x, view.x.range().low) - group.x.begin());
+    const auto begin =
+        static_cast<std::size_t>(std::ranges::lower_bound(group.x, view.x.range().low) - group.x.begin());
     const auto end = static_cast<std::size_t>(std::ranges::upper_bound(group.x, view.x.range().high) - group.x.begin());
     std::size_t labelled = 0;
     for (std::size_t i = begin; i < end; i += (end - begin) / 2000 + 1) {
@@ -81,7 +84,8 @@ LinePlot::LinePlot(ChartData data) : data_(std::move(data)) {
         x.range.add(curve.superseded.xRange());
         drawable = drawable || !curve.raw.yRange({-infinity, infinity}).empty();
     }
-    if (!drawable) message = data_.curves.empty() ? QObject::tr("No shown run has this") : QObject::tr("No point can be drawn");
+    if (!drawable)
+        message = data_.curves.empty() ? QObject::tr("No shown run has this") : QObject::tr("No point can be drawn");
     x.hidden = x.range.empty();
     y.hidden = !drawable;
 }
@@ -104,11 +108,13 @@ Range LinePlot::fitY(Range xRange, bool rightAxis) const {
         range.add(curve.smoothed.yRange(xRange));
         range.add(curve.superseded.yRange(xRange));
         for (const Band& band : curve.bands) range.add({band.low.yRange(xRange).low, band.high.yRange(xRange).high});
-        if (data_.options.ignoreOutliers) curve.raw.sample(xRange, std::max<std::size_t>(16, 4000 / data_.curves.size()), sample);
+        if (data_.options.ignoreOutliers)
+            curve.raw.sample(xRange, std::max<std::size_t>(16, 4000 / data_.curves.size()), sample);
     }
     if (sample.size() < 5) return range;
     std::ranges::sort(sample);
-    const Range bulk{sample[sample.size() / 20], sample[sample.size() - 1 - std::max<std::size_t>(1, sample.size() / 20)]};
+    const Range bulk{sample[sample.size() / 20],
+                     sample[sample.size() - 1 - std::max<std::size_t>(1, sample.size() / 20)]};
     if (bulk.low == bulk.high) return bulk;
     const Range padded = Scale(bulk, y.log).padded(0.3).range();
     return {std::max(range.low, padded.low), std::min(range.high, padded.high)};
@@ -120,23 +126,29 @@ void LinePlot::paint(const Canvas& canvas, const PlotView& view, const Theme& th
     for (const Curve& curve : data_.curves) {
         const Viewport own = view.of(curve.rightAxis);
         const QColor color = theme.colorOf(curve.color, curve.shade);
-        for (const Band& band : curve.bands) lines.fillBetween(band.low, band.high, own, withOpacity(color, band.opacity));
-        if (!curve.superseded.empty()) lines.draw(curve.superseded, own, {withOpacity(theme.muted, 0.6), 1, curve.style});
+        for (const Band& band : curve.bands)
+            lines.fillBetween(band.low, band.high, own, withOpacity(color, band.opacity));
+        if (!curve.superseded.empty())
+            lines.draw(curve.superseded, own, {withOpacity(theme.muted, 0.6), 1, curve.style});
         if (curve.smoothed.empty() || curve.group) continue;
-        const Polyline& raw = lines.draw(curve.raw, own, {withOpacity(color, heavy ? 0.1 : 0.25), std::min(width, 1.0)});
+        const Polyline& raw =
+            lines.draw(curve.raw, own, {withOpacity(color, heavy ? 0.1 : 0.25), std::min(width, 1.0)});
         if (!heavy) markHidden(canvas.painter, raw, lines.scale(), own, withOpacity(color, 0.6));
     }
     for (const Curve& curve : data_.curves) {
         const Viewport own = view.of(curve.rightAxis);
         const QColor color = theme.colorOf(curve.color, curve.shade);
-        markHidden(canvas.painter, lines.draw(curve.main(), own, {color, width, heavy ? 0 : curve.style}), lines.scale(), own, color);
+        markHidden(canvas.painter, lines.draw(curve.main(), own, {color, width, heavy ? 0 : curve.style}),
+                   lines.scale(), own, color);
     }
 }
 
-void LinePlot::annotate(const Canvas& canvas, const PlotView& view, const Theme& theme, const std::string& focusedRun) const {
+void LinePlot::annotate(const Canvas& canvas, const PlotView& view, const Theme& theme,
+                        const std::string& focusedRun) const {
     QPainter& painter = canvas.painter;
     const auto isFocused = [&](const Curve& curve) { return curve.run == focusedRun; };
-    if (!focusedRun.empty() && std::ranges::any_of(data_.curves, isFocused) && !std::ranges::all_of(data_.curves, isFocused)) {
+    if (!focusedRun.empty() && std::ranges::any_of(data_.curves, isFocused) &&
+        !std::ranges::all_of(data_.curves, isFocused)) {
         painter.fillRect(QRectF(0, 0, view.left.width, view.left.height), withOpacity(theme.surface, 0.62));
         const double ratio = painter.device()->devicePixelRatioF();
         QImage image((QSizeF(view.left.width, view.left.height) * ratio).toSize(), QImage::Format_ARGB32_Premultiplied);
@@ -147,7 +159,9 @@ void LinePlot::annotate(const Canvas& canvas, const PlotView& view, const Theme&
         const Canvas over{imagePainter, &image};
         LinePainter lines(over, 1);
         for (const Curve& curve : data_.curves) {
-            if (isFocused(curve)) lines.draw(curve.main(), view.of(curve.rightAxis), {theme.colorOf(curve.color, curve.shade), 2, curve.style});
+            if (isFocused(curve))
+                lines.draw(curve.main(), view.of(curve.rightAxis),
+                           {theme.colorOf(curve.color, curve.shade), 2, curve.style});
         }
         imagePainter.end();
         painter.drawImage(QPointF(), image);
@@ -158,14 +172,20 @@ void LinePlot::annotate(const Canvas& canvas, const PlotView& view, const Theme&
     const bool crowded = data_.marks.size() > 12;
     for (const PlacedMark& mark : data_.marks) {
         const double at = view.left.pixelX(mark.x);
-        if (!(at >= 0 && at <= view.left.width)) continue;
-        const QColor color = mark.alarming ? theme.alarm : theme.accent;
+        // Findings are for looking into a run, not for its figure.
+        if (!(at >= 0 && at <= view.left.width) || (mark.alarming && canvas.forPrint)) continue;
+        const QColor color = theme.colorOf(mark.color, mark.shade);
+        const QString label = (mark.alarming ? "\u26a0 " : "") + oneLine(mark.label);
         painter.setPen(penOf({color, 1, crowded ? 0U : 2U}));
         painter.drawLine(QLineF(at, 0, at, crowded ? 6 : view.left.height));
-        for (int row = 0; !crowded && row < 3 && !labels.place({at + 1, 7 + row * (QFontMetricsF(painter.font()).height() + 1)}, oneLine(mark.label), color);) ++row;
+        for (int row = 0; !crowded && row < 3; ++row) {
+            const double top = 7 + row * (QFontMetricsF(painter.font()).height() + 1);
+            if (labels.place({at + 1, top}, label, theme.dark ? color : color.darker(125))) break;
+        }
     }
     for (const Curve& curve : data_.curves) {
-        if (curve.group && !heavy) labelCounts(labels, curve, view.of(curve.rightAxis), theme.colorOf(curve.color, curve.shade));
+        if (curve.group && !heavy)
+            labelCounts(labels, curve, view.of(curve.rightAxis), theme.colorOf(curve.color, curve.shade));
     }
 }
 
@@ -173,8 +193,10 @@ std::vector<LegendEntry> LinePlot::legend(const Theme& theme) const {
     std::vector<LegendEntry> styles, colors;
     std::set<std::string_view> listedStyles, listedColors;
     for (const Curve& curve : data_.curves) {
-        if (!curve.styleLabel.empty() && !heavy && listedStyles.insert(curve.styleLabel).second) styles.push_back({oneLine(curve.styleLabel), theme.muted, curve.style});
-        if (!curve.legendLabel.empty() && listedColors.insert(curve.legendLabel).second) colors.push_back({oneLine(curve.legendLabel), theme.colorOf(curve.color, curve.shade)});
+        if (!curve.styleLabel.empty() && !heavy && listedStyles.insert(curve.styleLabel).second)
+            styles.push_back({oneLine(curve.styleLabel), theme.muted, curve.style});
+        if (!curve.legendLabel.empty() && listedColors.insert(curve.legendLabel).second)
+            colors.push_back({oneLine(curve.legendLabel), theme.colorOf(curve.color, curve.shade)});
     }
     std::ranges::stable_sort(styles, {}, &LegendEntry::style);
     styles.insert(styles.end(), colors.begin(), colors.end());
@@ -197,7 +219,8 @@ Readout LinePlot::readout(QPointF at, const PlotView& view, const Theme& theme) 
         // Between two far-apart points, the pointer is still on the curve.
         const Line::Hit next = curve.main().at(pixel.x() < at.x() ? hit->index + 1 : hit->index - 1);
         const double share = (at.x() - pixel.x()) / (own.pixelX(next.x) - pixel.x());
-        const double across = share >= 0 && share <= 1 ? std::abs(std::lerp(pixel.y(), own.pixelY(next.y), share) - at.y()) : notANumber;
+        const double across =
+            share >= 0 && share <= 1 ? std::abs(std::lerp(pixel.y(), own.pixelY(next.y), share) - at.y()) : notANumber;
         const double distance = std::fmin(QLineF(pixel, at).length(), across);
         candidates.push_back({&curve, *hit, pixel, std::isnan(distance) ? 1e9 : distance});
     }
@@ -208,21 +231,28 @@ Readout LinePlot::readout(QPointF at, const PlotView& view, const Theme& theme) 
     const Candidate nearest = candidates.front();
     const std::size_t left = candidates.size() - std::min(candidates.size(), mostRows);
     candidates.resize(candidates.size() - left, nearest);
-    std::ranges::stable_sort(candidates, {}, [](const Candidate& c) { return std::isnan(c.hit.y) ? infinity : -c.hit.y; });
+    std::ranges::stable_sort(candidates, {},
+                             [](const Candidate& c) { return std::isnan(c.hit.y) ? infinity : -c.hit.y; });
 
-    const auto xText = [&](double value) { return qt(x.kind == TickKind::Duration ? durationText(value) : roundedText(value, 6)); };
+    const auto xText = [&](double value) {
+        return qt(x.kind == TickKind::Duration ? durationText(value) : roundedText(value, 6));
+    };
     result.x = nearest.hit.x;
-    result.heading = x.title + " " + xText(nearest.hit.x) + (left > 0 ? QObject::tr("  (%1 more curves)").arg(left) : "");
+    result.heading =
+        x.title + " " + xText(nearest.hit.x) + (left > 0 ? QObject::tr("  (%1 more curves)").arg(left) : "");
     if (nearest.distance < 12) result.run = nearest.curve->run;
     for (const Candidate& candidate : candidates) {
         const Curve& curve = *candidate.curve;
         QString value = qt(roundedText(candidate.hit.y));
-        if (!curve.smoothed.empty()) value += QObject::tr(" (raw %1)").arg(qt(roundedText(curve.raw.at(candidate.hit.index).y)));
+        if (!curve.smoothed.empty())
+            value += QObject::tr(" (raw %1)").arg(qt(roundedText(curve.raw.at(candidate.hit.index).y)));
         if (curve.group) {
             const Spread& spread = curve.group->spreads[candidate.hit.index];
-            value += (spread.count > 1 ? " \u00b1 " + qt(roundedText(spread.std, 2)) : "") + QString(", n=%1").arg(spread.count);
+            value += (spread.count > 1 ? " \u00b1 " + qt(roundedText(spread.std, 2)) : "") +
+                     QString(", n=%1").arg(spread.count);
         }
-        if (std::abs(candidate.pixel.x() - nearest.pixel.x()) > 3) value += QObject::tr(" at %1").arg(xText(candidate.hit.x));
+        if (std::abs(candidate.pixel.x() - nearest.pixel.x()) > 3)
+            value += QObject::tr(" at %1").arg(xText(candidate.hit.x));
         const QColor color = theme.colorOf(curve.color, curve.shade);
         result.rows.push_back({color, oneLine(curve.label), value, &curve == nearest.curve && candidates.size() > 1});
         if (std::isfinite(candidate.hit.y)) result.dots.emplace_back(candidate.pixel, color);
@@ -233,9 +263,11 @@ Readout LinePlot::readout(QPointF at, const PlotView& view, const Theme& theme) 
 Tile scalarTile(const ChartSpec& spec, const std::shared_ptr<const ChartInputs>& inputs) {
     const auto plot = [spec, inputs](const Plot* previous, const std::stop_token& stop) -> PlotPtr {
         const auto* lines = dynamic_cast<const LinePlot*>(previous);
-        return std::make_shared<LinePlot>(chartDataOf(spec, *inputs, lines != nullptr ? &lines->data() : nullptr, stop));
+        return std::make_shared<LinePlot>(
+            chartDataOf(spec, *inputs, lines != nullptr ? &lines->data() : nullptr, stop));
     };
-    return {spec.title() + "\n" + spec.run + "\n" + spec.xAxis, plot, [spec, inputs] { return chartPointsOf(spec, *inputs); }};
+    return {spec.title() + "\n" + spec.run + "\n" + spec.xAxis, plot,
+            [spec, inputs] { return chartPointsOf(spec, *inputs); }};
 }
 
 }  // namespace trialview

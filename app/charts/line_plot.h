@@ -13,7 +13,8 @@ public:
     const ChartData& data() const { return data_; }
 
     void paint(const Canvas& canvas, const PlotView& view, const Theme& theme) const override;
-    void annotate(const Canvas& canvas, const PlotView& view, const Theme& theme, const std::string& focusedRun) const override;
+    void annotate(const Canvas& canvas, const PlotView& view, const Theme& theme,
+                  const std::string& focusedRun) const override;
     Range fitY(Range xRange, bool rightAxis) const override;
     std::vector<LegendEntry> legend(const Theme& theme) const override;
     Readout readout(QPointF at, const PlotView& view, const Theme& theme) const override;

@@ -4,7 +4,9 @@ namespace trialview {
 namespace {
 
 double lengthOf(const Plot& plot) { return std::max(std::abs(plot.x.range.low), std::abs(plot.x.range.high)) + 1; }
-std::string unitOf(const Plot& plot) { return plot.xUnit + (plot.xUnit.starts_with("step") || plot.xUnit == "epochs" ? "" : plot.x.title.toStdString()); }
+std::string unitOf(const Plot& plot) {
+    return plot.xUnit + (plot.xUnit.starts_with("step") || plot.xUnit == "epochs" ? "" : plot.x.title.toStdString());
+}
 
 bool lengthsAgree(const std::string& unit, double a, double b) {
     constexpr double widestRatio = 5;
@@ -18,9 +20,12 @@ bool LinkedZoom::countAlike(const Plot& a, const Plot& b) {
 }
 
 std::vector<LinkedZoom::Link>::iterator LinkedZoom::linkOf(const std::string& key, const Plot& plot) {
-    const auto own = std::ranges::find_if(links_, [&](const Link& link) { return link.unit == unitOf(plot) && link.keys.contains(key); });
+    const auto own = std::ranges::find_if(
+        links_, [&](const Link& link) { return link.unit == unitOf(plot) && link.keys.contains(key); });
     if (own != links_.end() || plot.xUnit.empty()) return own;
-    return std::ranges::find_if(links_, [&](const Link& link) { return link.unit == unitOf(plot) && lengthsAgree(plot.xUnit, link.length, lengthOf(plot)); });
+    return std::ranges::find_if(links_, [&](const Link& link) {
+        return link.unit == unitOf(plot) && lengthsAgree(plot.xUnit, link.length, lengthOf(plot));
+    });
 }
 
 Zoom LinkedZoom::of(const std::string& key, const Plot& plot) {

@@ -5,7 +5,9 @@
 namespace trialview {
 namespace {
 
-QString valueText(const Value& value) { return value.text ? oneLine(*value.text) : value.number ? qt(roundedText(*value.number)) : QObject::tr("none"); }
+QString valueText(const Value& value) {
+    return value.text ? oneLine(*value.text) : value.number ? qt(roundedText(*value.number)) : QObject::tr("none");
+}
 
 /// A column of the table as an axis: numbers, on a log scale if they span decades; else one place for each value.
 struct Dimension {
@@ -14,7 +16,8 @@ struct Dimension {
 
     Dimension(const RunTable& table, std::size_t column) : axis{oneLine(table.headings[column].title)} {
         const auto cellOf = [&](const RunTable::Row& row) -> const Value& { return row.cells[column]; };
-        const bool numeric = std::ranges::all_of(table.rows, [&](const auto& row) { return cellOf(row).number || !cellOf(row).text; });
+        const bool numeric =
+            std::ranges::all_of(table.rows, [&](const auto& row) { return cellOf(row).number || !cellOf(row).text; });
         const auto before = [](const Value& a, const Value& b) { return sortsBefore(a, b, false); };
         std::set<Value, decltype(before)> distinct(before);
         for (const RunTable::Row& row : table.rows) {
@@ -22,12 +25,15 @@ struct Dimension {
         }
         for (const Value& value : distinct) axis.names.push_back(valueText(value).toStdString());
         for (const RunTable::Row& row : table.rows) {
-            const double position = numeric ? cellOf(row).number.value_or(notANumber) : static_cast<double>(std::distance(distinct.begin(), distinct.find(cellOf(row))));
+            const double position =
+                numeric ? cellOf(row).number.value_or(notANumber)
+                        : static_cast<double>(std::distance(distinct.begin(), distinct.find(cellOf(row))));
             positions.push_back(std::isfinite(position) ? position : notANumber);
             axis.range.add(positions.back());
         }
         axis.log = numeric && axis.range.low > 0 && axis.range.high >= 100 * axis.range.low;
-        const bool whole = std::ranges::all_of(positions, [](double value) { return std::isnan(value) || value == std::floor(value); });
+        const bool whole = std::ranges::all_of(
+            positions, [](double value) { return std::isnan(value) || value == std::floor(value); });
         axis.kind = whole ? TickKind::Whole : TickKind::Real;
         axis.padding = numeric ? 0.08 : 0.15;
     }
@@ -38,7 +44,9 @@ protected:
     explicit RunsPlot(std::shared_ptr<const RunResults> results) : results_(std::move(results)) {}
 
     std::size_t rowCount() const { return results_->table.rows.size(); }
-    const ChosenRun& runAt(std::size_t row) const { return results_->selection->runs[results_->table.rows[row].runs.front()]; }
+    const ChosenRun& runAt(std::size_t row) const {
+        return results_->selection->runs[results_->table.rows[row].runs.front()];
+    }
     QColor colorAt(std::size_t row, const Theme& theme) const {
         return runAt(row).shown() ? theme.colorOf(runAt(row).color, runAt(row).shade) : withOpacity(theme.muted, 0.25);
     }
@@ -58,11 +66,15 @@ protected:
         std::optional<std::size_t> nearest;
         double least = 10;
         forEachRow([&](std::size_t row) {
-            if (const double distance = distanceOf(row); distance <= least) std::tie(nearest, least) = std::pair(row, distance);
+            if (const double distance = distanceOf(row); distance <= least)
+                std::tie(nearest, least) = std::pair(row, distance);
         });
         if (!nearest) return {};
         Readout result{.heading = oneLine(runAt(*nearest).label), .run = runAt(*nearest).run->folder};
-        for (const std::size_t column : columns) result.rows.push_back({{}, oneLine(results_->table.headings[column].title), valueText(results_->table.rows[*nearest].cells[column])});
+        for (const std::size_t column : columns)
+            result.rows.push_back({{},
+                                   oneLine(results_->table.headings[column].title),
+                                   valueText(results_->table.rows[*nearest].cells[column])});
         return result;
     }
 
@@ -73,13 +85,18 @@ private:
 class ScatterPlot : public RunsPlot {
 public:
     ScatterPlot(const std::shared_ptr<const RunResults>& results, std::size_t xColumn, std::size_t yColumn)
-        : RunsPlot(results), columns_{xColumn, yColumn}, across_(results->table, xColumn), up_(results->table, yColumn) {
+        : RunsPlot(results),
+          columns_{xColumn, yColumn},
+          across_(results->table, xColumn),
+          up_(results->table, yColumn) {
         x = across_.axis;
         y = up_.axis;
         title = QObject::tr("%1 against %2").arg(y.title, x.title);
         std::size_t lacking = 0;
-        forEachRow([&](std::size_t row) { lacking += std::isnan(across_.positions[row] + up_.positions[row]) ? 1 : 0; });
-        if (lacking > 0) notes.append(QObject::tr("Not drawn: %1 without both values").arg(qt(counted(lacking, "run"))));
+        forEachRow(
+            [&](std::size_t row) { lacking += std::isnan(across_.positions[row] + up_.positions[row]) ? 1 : 0; });
+        if (lacking > 0)
+            notes.append(QObject::tr("Not drawn: %1 without both values").arg(qt(counted(lacking, "run"))));
     }
 
     void paint(const Canvas& canvas, const PlotView& view, const Theme& theme) const override {
@@ -88,16 +105,19 @@ public:
         forEachRow([&](std::size_t row) {
             canvas.painter.setBrush(colorAt(row, theme));
             const QPointF at = pointOf(row, view);
-            if (Range{0, view.left.width}.contains(at.x()) && Range{0, view.left.height}.contains(at.y())) canvas.painter.drawEllipse(at, radius, radius);
+            if (Range{0, view.left.width}.contains(at.x()) && Range{0, view.left.height}.contains(at.y()))
+                canvas.painter.drawEllipse(at, radius, radius);
         });
     }
 
-    void annotate(const Canvas& canvas, const PlotView& view, const Theme& theme, const std::string& focusedRun) const override {
+    void annotate(const Canvas& canvas, const PlotView& view, const Theme& theme,
+                  const std::string& focusedRun) const override {
         canvas.painter.setPen(QPen(theme.text, 1.5));
         canvas.painter.setBrush(Qt::NoBrush);
         forEachRow([&](std::size_t row) {
             const QPointF at = pointOf(row, view);
-            if (runAt(row).run->folder == focusedRun && !std::isnan(at.x() + at.y())) canvas.painter.drawEllipse(at, 8, 8);
+            if (runAt(row).run->folder == focusedRun && !std::isnan(at.x() + at.y()))
+                canvas.painter.drawEllipse(at, 8, 8);
         });
     }
 
@@ -109,13 +129,16 @@ public:
         std::set<std::string> folders;
         forEachRow([&](std::size_t row) {
             const QPointF at = pointOf(row, view);
-            if (Range{area.left(), area.right()}.contains(at.x()) && Range{area.top(), area.bottom()}.contains(at.y())) folders.insert(runAt(row).run->folder);
+            if (Range{area.left(), area.right()}.contains(at.x()) && Range{area.top(), area.bottom()}.contains(at.y()))
+                folders.insert(runAt(row).run->folder);
         });
         return folders;
     }
 
 private:
-    QPointF pointOf(std::size_t row, const PlotView& view) const { return {view.left.pixelX(across_.positions[row]), view.left.pixelY(up_.positions[row])}; }
+    QPointF pointOf(std::size_t row, const PlotView& view) const {
+        return {view.left.pixelX(across_.positions[row]), view.left.pixelY(up_.positions[row])};
+    }
 
     std::vector<std::size_t> columns_;
     Dimension across_, up_;
@@ -123,7 +146,8 @@ private:
 
 class ParallelPlot : public RunsPlot {
 public:
-    ParallelPlot(const std::shared_ptr<const RunResults>& results, const std::vector<std::size_t>& columns) : RunsPlot(results), columns_(columns) {
+    ParallelPlot(const std::shared_ptr<const RunResults>& results, const std::vector<std::size_t>& columns)
+        : RunsPlot(results), columns_(columns) {
         title = QObject::tr("Params and results");
         x = {.range = {-0.5, static_cast<double>(columns.size()) - 0.5}, .kind = TickKind::Whole};
         y = {.range = {0, 1}, .hidden = true};
@@ -133,7 +157,8 @@ public:
             const Dimension& dimension = dimensions_.emplace_back(results->table, column);
             scales_.push_back(Scale(dimension.axis.range, dimension.axis.log).padded(0.08));
             x.names.push_back(results->table.headings[column].title);
-            lacking = lacking || std::ranges::any_of(dimension.positions, [](double position) { return std::isnan(position); });
+            lacking = lacking ||
+                      std::ranges::any_of(dimension.positions, [](double position) { return std::isnan(position); });
         }
         if (lacking) notes.append(QObject::tr("A run without a value passes through the foot of that axis"));
     }
@@ -141,12 +166,14 @@ public:
     void paint(const Canvas& canvas, const PlotView& view, const Theme& theme) const override {
         forEachRow([&](std::size_t row) {
             const QColor color = colorAt(row, theme);
-            canvas.painter.setPen(rowCount() > 50 ? QPen(withOpacity(color, color.alphaF() * 0.6), 0) : QPen(color, 1.5));
+            canvas.painter.setPen(rowCount() > 50 ? QPen(withOpacity(color, color.alphaF() * 0.6), 0)
+                                                  : QPen(color, 1.5));
             canvas.painter.drawPolyline(lineOf(row, view));
         });
     }
 
-    void annotate(const Canvas& canvas, const PlotView& view, const Theme& theme, const std::string& focusedRun) const override {
+    void annotate(const Canvas& canvas, const PlotView& view, const Theme& theme,
+                  const std::string& focusedRun) const override {
         QPainter& painter = canvas.painter;
         forEachRow([&](std::size_t row) {
             if (runAt(row).run->folder != focusedRun) return;
@@ -159,7 +186,8 @@ public:
             const double at = view.left.pixelX(static_cast<double>(i));
             painter.setPen(theme.muted);
             painter.drawLine(QLineF(at, 0, at, view.left.height));
-            for (const Tick& tick : ticksFor(dimensions_[i].axis, scales_[i], static_cast<int>(view.left.height / 45))) {
+            for (const Tick& tick :
+                 ticksFor(dimensions_[i].axis, scales_[i], static_cast<int>(view.left.height / 45))) {
                 const QString label = metrics.elidedText(oneLine(tick.label), Qt::ElideMiddle, room);
                 QRectF box(0, 0, metrics.horizontalAdvance(label) + 4, metrics.height());
                 box.moveCenter({at, view.left.pixelY(scales_[i].toUnit(tick.value))});
@@ -176,15 +204,19 @@ public:
         const auto left = static_cast<qsizetype>(place);
         return readoutOfNearest(columns_, [&](std::size_t row) {
             const QPolygonF line = lineOf(row, view);
-            return std::abs(std::lerp(line[left].y(), line[std::min(left + 1, line.size() - 1)].y(), place - static_cast<double>(left)) - at.y());
+            return std::abs(std::lerp(line[left].y(), line[std::min(left + 1, line.size() - 1)].y(),
+                                      place - static_cast<double>(left)) -
+                            at.y());
         });
     }
 
     std::optional<std::set<std::string>> runsIn(const QRectF& area, const PlotView& view) const override {
-        const auto axis = static_cast<qsizetype>(std::clamp(std::round(view.left.valueX(area.center().x())), 0.0, static_cast<double>(dimensions_.size() - 1)));
+        const auto axis = static_cast<qsizetype>(std::clamp(std::round(view.left.valueX(area.center().x())), 0.0,
+                                                            static_cast<double>(dimensions_.size() - 1)));
         std::set<std::string> folders;
         forEachRow([&](std::size_t row) {
-            if (runAt(row).shown() && Range{area.top(), area.bottom()}.contains(lineOf(row, view)[axis].y())) folders.insert(runAt(row).run->folder);
+            if (runAt(row).shown() && Range{area.top(), area.bottom()}.contains(lineOf(row, view)[axis].y()))
+                folders.insert(runAt(row).run->folder);
         });
         return folders;
     }
@@ -194,7 +226,8 @@ private:
         QPolygonF line;
         for (std::size_t i = 0; i < dimensions_.size(); ++i) {
             const double unit = scales_[i].toUnit(dimensions_[i].positions[row]);
-            line.emplace_back(view.left.pixelX(static_cast<double>(i)), view.left.pixelY(std::isnan(unit) ? 0.005 : unit));
+            line.emplace_back(view.left.pixelX(static_cast<double>(i)),
+                              view.left.pixelY(std::isnan(unit) ? 0.005 : unit));
         }
         return line;
     }
@@ -210,9 +243,11 @@ PlotPtr scatterPlot(const std::shared_ptr<const RunResults>& results, std::size_
     return std::make_shared<ScatterPlot>(results, xColumn, yColumn);
 }
 
-PlotPtr parallelPlot(const std::shared_ptr<const RunResults>& results, const std::vector<std::size_t>& columns, std::size_t paramsLeftOut) {
+PlotPtr parallelPlot(const std::shared_ptr<const RunResults>& results, const std::vector<std::size_t>& columns,
+                     std::size_t paramsLeftOut) {
     auto plot = std::make_shared<ParallelPlot>(results, columns);
-    if (paramsLeftOut > 0) plot->notes.append(QObject::tr("Not drawn: %1 that vary less").arg(qt(counted(paramsLeftOut, "param"))));
+    if (paramsLeftOut > 0)
+        plot->notes.append(QObject::tr("Not drawn: %1 that vary less").arg(qt(counted(paramsLeftOut, "param"))));
     return plot;
 }
 

@@ -15,6 +15,7 @@ struct RunResults {
 PlotPtr scatterPlot(const std::shared_ptr<const RunResults>& results, std::size_t xColumn, std::size_t yColumn);
 
 /// Each run as a line through the columns' axes. Dragging along an axis narrows the selection.
-PlotPtr parallelPlot(const std::shared_ptr<const RunResults>& results, const std::vector<std::size_t>& columns, std::size_t paramsLeftOut);
+PlotPtr parallelPlot(const std::shared_ptr<const RunResults>& results, const std::vector<std::size_t>& columns,
+                     std::size_t paramsLeftOut);
 
 }  // namespace trialview

@@ -11,7 +11,8 @@ PlotPtr messagePlot(const QString& title, const QString& message) {
 }
 
 Tile messageTile(const QString& message) {
-    return {message.toStdString(), [message](const Plot* /*previous*/, const std::stop_token& /*stop*/) { return messagePlot({}, message); }};
+    return {message.toStdString(),
+            [message](const Plot* /*previous*/, const std::stop_token& /*stop*/) { return messagePlot({}, message); }};
 }
 
 std::vector<Tick> ticksFor(const Axis& axis, const Scale& scale, int wanted) {
@@ -26,8 +27,9 @@ std::vector<Tick> ticksFor(const Axis& axis, const Scale& scale, int wanted) {
         const auto first = static_cast<std::size_t>(std::clamp(std::ceil(range.low), 0.0, count));
         const auto end = static_cast<std::size_t>(std::clamp(std::floor(range.high) + 1, 0.0, count));
         // Names may stand closer together than numbers.
-        const auto most = static_cast<std::size_t>(std::max(wanted, 1) * 5 / 2);
-        for (std::size_t i = first; i < end; i += (end - first + most - 1) / most) ticks.push_back({static_cast<double>(i), axis.names[i]});
+        const auto most = static_cast<std::size_t>(std::max(wanted, 1) * 7 / 4);
+        for (std::size_t i = first; i < end; i += (end - first + most - 1) / most)
+            ticks.push_back({static_cast<double>(i), axis.names[i]});
     }
     if (axis.downwards) {
         for (Tick& tick : ticks) tick.value = -tick.value;

@@ -62,7 +62,7 @@ struct Readout {
     std::vector<Row> rows;
     std::vector<std::pair<QPointF, QColor>> dots;
     std::optional<double> x;
-    std::string run;                ///< The folder of the run that a click would pick.
+    std::string run;                 ///< The folder of the run that a click would pick.
     std::optional<std::size_t> row;  ///< Of a heat map.
 };
 
@@ -73,20 +73,23 @@ public:
 
     virtual void paint(const Canvas& /*canvas*/, const PlotView& /*view*/, const Theme& /*theme*/) const {}
     /// Labels, and the focused run: cheap, and drawn over the kept image of `paint`.
-    virtual void annotate(const Canvas& /*canvas*/, const PlotView& /*view*/, const Theme& /*theme*/, const std::string& /*focusedRun*/) const {}
+    virtual void annotate(const Canvas& /*canvas*/, const PlotView& /*view*/, const Theme& /*theme*/,
+                          const std::string& /*focusedRun*/) const {}
     virtual Range fitY(Range /*x*/, bool rightAxis) const { return rightAxis && right ? right->range : y.range; }
     virtual std::vector<LegendEntry> legend(const Theme& /*theme*/) const { return {}; }
     virtual Readout readout(QPointF /*at*/, const PlotView& /*view*/, const Theme& /*theme*/) const { return {}; }
     /// For a plot in which dragging selects runs instead of zooming.
-    virtual std::optional<std::set<std::string>> runsIn(const QRectF& /*area*/, const PlotView& /*view*/) const { return std::nullopt; }
+    virtual std::optional<std::set<std::string>> runsIn(const QRectF& /*area*/, const PlotView& /*view*/) const {
+        return std::nullopt;
+    }
 
     QString title;
     Axis x, y;
     std::optional<Axis> right;
     std::optional<ColorBar> colorBar;
     QStringList notes;
-    QString message;    ///< Shown in the middle where there is nothing to draw.
-    std::string xUnit;  ///< Plots with the same one can share their zoom and cursor.
+    QString message;     ///< Shown in the middle where there is nothing to draw.
+    std::string xUnit;   ///< Plots with the same one can share their zoom and cursor.
     bool heavy = false;  ///< Too slow to paint in every frame of a drag.
 };
 

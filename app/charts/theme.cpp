@@ -1,7 +1,9 @@
 #include "app/charts/theme.h"
 
 #include <QApplication>
-#include <QStyle>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 namespace trialview {
 namespace {
@@ -10,19 +12,64 @@ QColor alongRamp(std::span<const QRgb> ramp, double place) {
     const double position = std::clamp(std::isnan(place) ? 0 : place, 0.0, 1.0) * static_cast<double>(ramp.size() - 1);
     const std::size_t left = std::min(static_cast<std::size_t>(position), ramp.size() - 2);
     const auto mixed = [&](int (*channel)(QRgb)) {
-        return static_cast<int>(std::lround(std::lerp(channel(ramp[left]), channel(ramp[left + 1]), position - static_cast<double>(left))));
+        return static_cast<int>(
+            std::lround(std::lerp(channel(ramp[left]), channel(ramp[left + 1]), position - static_cast<double>(left))));
     };
     return {mixed(qRed), mixed(qGreen), mixed(qBlue)};
 }
+
+/// Fusion, with room between rows, and check boxes that show on a dark surface.
+class RoomyStyle : public QProxyStyle {
+public:
+    RoomyStyle() : QProxyStyle("fusion") {}
+
+    QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
+                           const QWidget* widget) const override {
+        return QProxyStyle::sizeFromContents(type, option, size, widget) + QSize(0, type == CT_ItemViewItem ? 5 : 0);
+    }
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element != PE_IndicatorCheckBox || !Theme::current().dark) return;
+        painter->save();
+        painter->setPen(withOpacity(Theme::current().muted, 0.7));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->restore();
+    }
+};
 
 }  // namespace
 
 const Theme& Theme::of(bool dark) {
     const auto c = [](QRgb rgb) { return QColor(rgb); };
-    static const Theme lightTheme{false, c(0xF3F4F6), c(0xFFFFFF), c(0xD5D9DF), c(0xECEEF1), c(0x1F2430), c(0x636B78), c(0x0B6BCB), c(0x9A5B00), c(0xC62828), c(0x1B7F4B),
-        {c(0x0072B2), c(0xE69F00), c(0x009E73), c(0xCC79A7), c(0x56B4E9), c(0xD55E00), c(0x332288), c(0x999933), c(0x882255), c(0x777777)}};
-    static const Theme darkTheme{true, c(0x1B1E24), c(0x24282F), c(0x3C424C), c(0x31363E), c(0xE4E7EC), c(0x9BA3B0), c(0x3D8FE0), c(0xE9B35B), c(0xFF7B72), c(0x56C788),
-        {c(0x3D9BDB), c(0xF0AE2B), c(0x1FBF94), c(0xE08FBC), c(0xA5DBF7), c(0xF2762E), c(0x9B8CF0), c(0xCFCF5A), c(0xD1608F), c(0xAAAAAA)}};
+    static const Theme lightTheme{false,
+                                  c(0xF3F4F6),
+                                  c(0xFFFFFF),
+                                  c(0xD5D9DF),
+                                  c(0xECEEF1),
+                                  c(0x1F2430),
+                                  c(0x636B78),
+                                  c(0x0B6BCB),
+                                  c(0x9A5B00),
+                                  c(0xC62828),
+                                  c(0x1B7F4B),
+                                  {c(0x0072B2), c(0xE69F00), c(0x009E73), c(0xCC79A7), c(0x56B4E9), c(0xD55E00),
+                                   c(0x332288), c(0x999933), c(0x882255), c(0x777777)}};
+    static const Theme darkTheme{true,
+                                 c(0x1B1E24),
+                                 c(0x24282F),
+                                 c(0x3C424C),
+                                 c(0x31363E),
+                                 c(0xE4E7EC),
+                                 c(0x9BA3B0),
+                                 c(0x3D8FE0),
+                                 c(0xE9B35B),
+                                 c(0xFF7B72),
+                                 c(0x56C788),
+                                 {c(0x3D9BDB), c(0xF0AE2B), c(0x1FBF94), c(0xE08FBC), c(0xA5DBF7), c(0xF2762E),
+                                  c(0x9B8CF0), c(0xCFCF5A), c(0xD1608F), c(0xAAAAAA)}};
     return dark ? darkTheme : lightTheme;
 }
 
@@ -62,7 +109,7 @@ QPalette Theme::palette() const {
 }
 
 void applyTheme(const Theme& theme) {
-    if (QApplication::style()->name() != "fusion") QApplication::setStyle("fusion");
+    if (dynamic_cast<RoomyStyle*>(QApplication::style()) == nullptr) QApplication::setStyle(new RoomyStyle);
     QApplication::setPalette(theme.palette());
 }
 

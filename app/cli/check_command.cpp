@@ -11,13 +11,17 @@ void printFindings(Invocation& invocation) {
     StatisticsCache cache;
     parallelFor(runs.size(), [&](std::size_t i) {
         std::vector<Finding> evidence = scalarEvidence(*runs[i]->run, input->workspace.thresholds);
-        std::ranges::move(tensorEvidence(*runs[i]->run, input->workspace.thresholds, cache), std::back_inserter(evidence));
+        std::ranges::move(tensorEvidence(*runs[i]->run, input->workspace.thresholds, cache),
+                          std::back_inserter(evidence));
         findings[i] = findingsFrom(evidence);
     });
     invocation.print({"run", "rule", "mode", "name", "step", "detail"}, [&](TableWriter& out) {
         for (std::size_t i = 0; i < runs.size(); ++i) {
             for (const Finding& finding : findings[i]) {
-                out.text(runs[i]->run->name).text(factsOf(finding.rule).name).text(modeName(finding.id.mode)).text(finding.id.name);
+                out.text(runs[i]->run->name)
+                    .text(factsOf(finding.rule).name)
+                    .text(modeName(finding.id.mode))
+                    .text(finding.id.name);
                 out.integer(finding.at.step).text(finding.detail);
             }
         }

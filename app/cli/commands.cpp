@@ -85,7 +85,9 @@ ExitStatus run(Invocation& invocation) {
     const std::map<std::string_view, void (*)(Invocation&)> commands{
         {"runs", printRuns},       {"summary", printSummary},       {"scalars", printScalars},
         {"tensors", printTensors}, {"histograms", printHistograms}, {"collections", printCollections},
-        {"params", printParams},   {"epochs", printEpochs},         {"value", writeValue}, {"check", printFindings}, {"compare", printComparison}, {"export", writeExport}, {"", openWindow},
+        {"params", printParams},   {"epochs", printEpochs},         {"value", writeValue},
+        {"check", printFindings},  {"compare", printComparison},    {"export", writeExport},
+        {"", openWindow},
     };
     try {
         commands.at(invocation.options().command)(invocation);

@@ -9,12 +9,17 @@ std::vector<std::string> comparedMetrics(const Options& options, const ChosenInp
     // What the runs are sorted by is worth seeing.
     std::string sortedBy = input.workspace.choices.sortBy;
     const auto key = parseExpression(sortedBy);
-    if (key && key->kind == Expression::Kind::Aggregate && key->operands.front().kind == Expression::Kind::Name) sortedBy = key->operands.front().text;
-    const auto isMetric = [&](const ChosenRun& run) { return !run.params.contains(sortedBy) && input.selection->evaluator.leadingSeries(run, sortedBy); };
+    if (key && key->kind == Expression::Kind::Aggregate && key->operands.front().kind == Expression::Kind::Name)
+        sortedBy = key->operands.front().text;
+    const auto isMetric = [&](const ChosenRun& run) {
+        return !run.params.contains(sortedBy) && input.selection->evaluator.leadingSeries(run, sortedBy);
+    };
     const bool defaults = metrics.empty();
     if (defaults) metrics = defaultMetricsOf(*input.selection);
-    if (defaults) std::erase(metrics, sortedBy.empty() || std::ranges::none_of(input.selection->runs, isMetric) ? "" : sortedBy);
-    if (!sortedBy.empty() && std::ranges::any_of(input.selection->runs, isMetric) && std::ranges::find(metrics, sortedBy) == metrics.end()) {
+    if (defaults)
+        std::erase(metrics, sortedBy.empty() || std::ranges::none_of(input.selection->runs, isMetric) ? "" : sortedBy);
+    if (!sortedBy.empty() && std::ranges::any_of(input.selection->runs, isMetric) &&
+        std::ranges::find(metrics, sortedBy) == metrics.end()) {
         metrics.insert(defaults ? metrics.begin() : metrics.end(), sortedBy);
     }
     return metrics;
@@ -28,8 +33,11 @@ void printComparison(Invocation& invocation) {
     if (!input) return;
     const Selection& selection = *input->selection;
     const std::vector<std::string> metrics = comparedMetrics(options, *input);
-    if (!std::ranges::all_of(metrics, [&](const std::string& metric) { return checkMetric(invocation, selection, "--metric", metric); })) return;
-    RunTable table = runTableOf(selection, selection.order, metrics, !options.allParams && input->workspace.onlyDiffering);
+    if (!std::ranges::all_of(
+            metrics, [&](const std::string& metric) { return checkMetric(invocation, selection, "--metric", metric); }))
+        return;
+    RunTable table =
+        runTableOf(selection, selection.order, metrics, !options.allParams && input->workspace.onlyDiffering);
     for (RunTable::Row& row : table.rows) {
         // As in `runs`, so that a script's output depends on neither the clock nor the folder's name.
         const ChosenRun& run = selection.runs[row.runs.front()];
@@ -39,7 +47,9 @@ void printComparison(Invocation& invocation) {
     if (selection.grouped) table = groupedTable(table, selection);
 
     const bool forPeople = options.format == TableFormat::Table;
-    const auto hasDeviation = [&](const RunTable::Heading& heading) { return selection.grouped && heading.isResult() && !forPeople; };
+    const auto hasDeviation = [&](const RunTable::Heading& heading) {
+        return selection.grouped && heading.isResult() && !forPeople;
+    };
     std::vector<std::string> columns;
     for (const RunTable::Heading& heading : table.headings) {
         const bool taken = std::ranges::find(columns, heading.title) != columns.end();
@@ -51,7 +61,8 @@ void printComparison(Invocation& invocation) {
             for (std::size_t column = 0; column < row.cells.size(); ++column) {
                 const RunTable::Cell& cell = row.cells[column];
                 if (forPeople && cell.number && !cell.text) {
-                    out.numberAsWritten(roundedText(*cell.number) + (cell.deviation ? " \u00b1 " + roundedText(*cell.deviation, 2) : ""));
+                    out.numberAsWritten(roundedText(*cell.number) +
+                                        (cell.deviation ? " \u00b1 " + roundedText(*cell.deviation, 2) : ""));
                 } else if (cell.number && (!cell.text || std::abs(*cell.number) < 0x1p53)) {
                     out.number(*cell.number);
                 } else {

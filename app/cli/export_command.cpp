@@ -10,13 +10,20 @@ namespace {
 
 std::vector<Tile> histogramTiles(Invocation& invocation, const ChosenInput& input) {
     const Options& options = invocation.options();
-    const HistogramView view = options.view == "heat" ? HistogramView::Heat : options.view == "bands" ? HistogramView::Bands : options.view == "step" ? HistogramView::Step : HistogramView::Ridge;
-    const auto inputs = std::make_shared<const HistogramInputs>(HistogramInputs{input.selection, std::make_shared<StatisticsCache>(), view});
+    const HistogramView view = options.view == "heat"    ? HistogramView::Heat
+                               : options.view == "bands" ? HistogramView::Bands
+                               : options.view == "step"  ? HistogramView::Step
+                                                         : HistogramView::Ridge;
+    const auto inputs = std::make_shared<const HistogramInputs>(
+        HistogramInputs{input.selection, std::make_shared<StatisticsCache>(), view});
     std::vector<Tile> tiles;
     for (const HistogramChoice& choice : histogramChoices(*input.selection, {options.histogram})) {
         if (invocation.wants(*choice.id)) tiles.push_back(histogramTile(choice, inputs));
     }
-    if (tiles.empty()) invocation.fail(fmt::format("no chosen run has a histogram or saved tensor '{}'; `trialview histograms` lists them", printable(options.histogram)));
+    if (tiles.empty())
+        invocation.fail(
+            fmt::format("no chosen run has a histogram or saved tensor '{}'; `trialview histograms` lists them",
+                        printable(options.histogram)));
     return tiles;
 }
 
@@ -41,18 +48,25 @@ std::vector<Tile> scalarTiles(Invocation& invocation, const ChosenInput& input) 
         if (!curve.statistic && !checkMetric(invocation, selection, "--metric", metric)) return {};
         (options.overlay && !charts.empty() ? charts.back() : charts.emplace_back()).curves.push_back(curve);
     }
-    if (!isBuiltInAxis(workspace.chartOptions.xAxis) && !checkMetric(invocation, selection, "--x", workspace.chartOptions.xAxis)) return {};
+    if (!isBuiltInAxis(workspace.chartOptions.xAxis) &&
+        !checkMetric(invocation, selection, "--x", workspace.chartOptions.xAxis))
+        return {};
 
     // Without --metric, a workspace gives its pinned charts and selected names, or else all that its window shows.
     const auto catalog = std::make_shared<const Catalog>(catalogOf(selection));
     std::vector<const CatalogEntry*> names;
-    for (const std::uint32_t i : options.metrics.empty() ? searchCatalog(*catalog, workspace.search) : std::vector<std::uint32_t>()) {
-        if (isSelected((*catalog)[i], workspace.selectedNames) || (workspace.selectedNames.empty() && charts.empty())) names.push_back(&(*catalog)[i]);
+    for (const std::uint32_t i :
+         options.metrics.empty() ? searchCatalog(*catalog, workspace.search) : std::vector<std::uint32_t>()) {
+        if (isSelected((*catalog)[i], workspace.selectedNames) || (workspace.selectedNames.empty() && charts.empty()))
+            names.push_back(&(*catalog)[i]);
     }
-    const ChartList list(charts, catalog, names, !workspace.selectedNames.empty(), selection, isFigureFile(options.output) ? workspace.chartOptions.split : Split::None);
-    const auto inputs = std::make_shared<const ChartInputs>(ChartInputs{input.selection, std::make_shared<StatisticsCache>(), workspace.chartOptions});
+    const ChartList list(charts, catalog, names, !workspace.selectedNames.empty(), selection,
+                         isFigureFile(options.output) ? workspace.chartOptions.split : Split::None);
+    const auto inputs = std::make_shared<const ChartInputs>(
+        ChartInputs{input.selection, std::make_shared<StatisticsCache>(), workspace.chartOptions});
     std::vector<Tile> tiles;
-    for (std::size_t i = 0; i < list.size() && (tiles.size() <= mostChartsInFigure || isDataFile(options.output)); ++i) {
+    for (std::size_t i = 0; i < list.size() && (tiles.size() <= mostChartsInFigure || isDataFile(options.output));
+         ++i) {
         ChartSpec spec = list.at(i);
         if (options.mode && std::exchange(spec.mode, options.mode).value_or(*options.mode) != options.mode) continue;
         tiles.push_back(scalarTile(spec, inputs));
@@ -62,7 +76,9 @@ std::vector<Tile> scalarTiles(Invocation& invocation, const ChosenInput& input) 
 
 Result<void> saveTiles(const std::vector<Tile>& tiles, const Options& options) {
     if (isDataFile(options.output)) return saveData(dataOf(tiles), options.layout == "wide", options.output);
-    if (tiles.size() > mostChartsInFigure) return failure("that is past the limit of {} charts in a figure; choose fewer runs or metrics", mostChartsInFigure);
+    if (tiles.size() > mostChartsInFigure)
+        return failure("that is past the limit of {} charts in a figure; choose fewer runs or metrics",
+                       mostChartsInFigure);
     qputenv("QT_QPA_PLATFORM", "offscreen");
     for (const char* variable : {"QT_QPA_PLATFORMTHEME", "QT_SCALE_FACTOR"}) qunsetenv(variable);
     startApplication();
@@ -79,8 +95,13 @@ Result<void> saveTiles(const std::vector<Tile>& tiles, const Options& options) {
     const QSizeF usual = usualFigureSize(charts.size());
     const int dpi = options.dpi.value_or(png && options.width && *options.width < 1.5 * usual.width() ? 96 : 192);
     const double scale = png ? 96.0 / dpi : 1;
-    const double width = options.width ? *options.width * scale : options.height ? *options.height * scale * usual.width() / usual.height() : usual.width();
-    return saveFigure(charts, {{width, options.height ? *options.height * scale : width * usual.height() / usual.width()}, dpi, options.dark}, options.output);
+    const double width = options.width    ? *options.width * scale
+                         : options.height ? *options.height * scale * usual.width() / usual.height()
+                                          : usual.width();
+    return saveFigure(
+        charts,
+        {{width, options.height ? *options.height * scale : width * usual.height() / usual.width()}, dpi, options.dark},
+        options.output);
 }
 
 }  // namespace
@@ -88,7 +109,9 @@ Result<void> saveTiles(const std::vector<Tile>& tiles, const Options& options) {
 void writeExport(Invocation& invocation) {
     const Options& options = invocation.options();
     if (!isFigureFile(options.output) && !isDataFile(options.output)) {
-        return invocation.fail(fmt::format("-o: '{}' must end in .png, .svg, .pdf, .csv or .h5", printable(options.output)), ExitStatus::WrongCall);
+        return invocation.fail(
+            fmt::format("-o: '{}' must end in .png, .svg, .pdf, .csv or .h5", printable(options.output)),
+            ExitStatus::WrongCall);
     }
     if (options.metrics.empty() && options.histogram.empty() && options.workspace.empty()) {
         return invocation.fail("say what to export: --metric, --histogram or --workspace", ExitStatus::WrongCall);
@@ -96,7 +119,8 @@ void writeExport(Invocation& invocation) {
     const std::optional<ChosenInput> input = loadAndChoose(invocation);
     // A figure that silently lacks the runs of a missing path would be worse than none.
     if (!input || invocation.status() != ExitStatus::Done) return;
-    const std::vector<Tile> tiles = options.histogram.empty() ? scalarTiles(invocation, *input) : histogramTiles(invocation, *input);
+    const std::vector<Tile> tiles =
+        options.histogram.empty() ? scalarTiles(invocation, *input) : histogramTiles(invocation, *input);
     if (invocation.status() != ExitStatus::Done) return;
     if (const Result<void> saved = saveTiles(tiles, options); !saved) invocation.fail(saved.error());
 }

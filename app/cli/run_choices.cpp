@@ -22,7 +22,8 @@ Result<void> applyFlags(const Options& options, Workspace& workspace) {
     take(charts.smoothing, options.smoothing);
     if (!options.sort.empty()) choices.sortBy = options.sort;
     if (options.descending || options.ascending) choices.descending = options.descending;
-    if (options.split) charts.split = options.split == "mode" ? Split::ByMode : options.split == "run" ? Split::ByRun : Split::None;
+    if (options.split)
+        charts.split = options.split == "mode" ? Split::ByMode : options.split == "run" ? Split::ByRun : Split::None;
     if (options.spread) charts.minMaxBands = options.spread == "minmax";
     charts.logX = charts.logX || options.logX;
     charts.logY = charts.logY || options.logY;
@@ -33,19 +34,23 @@ Result<void> applyFlags(const Options& options, Workspace& workspace) {
 
     const auto halves = [](std::string_view text) {
         const std::size_t equals = std::min(text.find('='), text.size());
-        return std::pair(std::string(trimmed(text.substr(0, equals))), std::string(trimmed(text.substr(std::min(equals + 1, text.size())))));
+        return std::pair(std::string(trimmed(text.substr(0, equals))),
+                         std::string(trimmed(text.substr(std::min(equals + 1, text.size())))));
     };
     for (const std::string& definition : options.derived) {
         const auto [name, expression] = halves(definition);
-        if (name.empty() || expression.empty()) return failure("--derive: expected NAME=EXPRESSION, not '{}'", definition);
+        if (name.empty() || expression.empty())
+            return failure("--derive: expected NAME=EXPRESSION, not '{}'", definition);
         choices.derived[name] = expression;
     }
     for (const std::string& setting : options.thresholds) {
         const auto [rule, value] = halves(setting);
         std::vector<std::string> names;
         for (const RuleFacts& facts : allRules()) names.emplace_back(facts.name);
-        if (std::ranges::find(names, rule) == names.end()) return failure("--threshold: there is no rule '{}'; there are {}", rule, joined(names, ", "));
-        if (value != "off" && !(parseDouble(value) >= 0)) return failure("--threshold: expected RULE=NUMBER or RULE=off, not '{}'", setting);
+        if (std::ranges::find(names, rule) == names.end())
+            return failure("--threshold: there is no rule '{}'; there are {}", rule, joined(names, ", "));
+        if (value != "off" && !(parseDouble(value) >= 0))
+            return failure("--threshold: expected RULE=NUMBER or RULE=off, not '{}'", setting);
         workspace.thresholds[rule] = parseDouble(value);
     }
     return {};
@@ -57,20 +62,26 @@ std::optional<ChosenInput> loadAndChoose(Invocation& invocation) {
     const Options& options = invocation.options();
     Result<Workspace> workspace = options.workspace.empty() ? Workspace{} : loadWorkspace(options.workspace);
     if (!workspace) invocation.fail(workspace.error());
-    if (const Result<void> applied = workspace ? applyFlags(options, *workspace) : Result<void>(); !applied) invocation.fail(applied.error(), ExitStatus::WrongCall);
+    if (const Result<void> applied = workspace ? applyFlags(options, *workspace) : Result<void>(); !applied)
+        invocation.fail(applied.error(), ExitStatus::WrongCall);
     if (workspace && workspace->sources.empty()) invocation.fail("the workspace has no paths");
-    if (invocation.status() != ExitStatus::Done || !invocation.load(workspace->sources, workspace->patterns)) return std::nullopt;
+    if (invocation.status() != ExitStatus::Done || !invocation.load(workspace->sources, workspace->patterns))
+        return std::nullopt;
 
     const SelectionContext context{currentTime(), workspace->stallSeconds, workspace->colors};
     RunChoices& choices = workspace->choices;
     if (choices.top > 0 && choices.sortBy.empty()) {
-        const std::vector<std::string> metrics = options.metrics.empty() ? defaultMetricsOf(selectRuns(invocation.runs(), {}, context)) : options.metrics;
+        const std::vector<std::string> metrics =
+            options.metrics.empty() ? defaultMetricsOf(selectRuns(invocation.runs(), {}, context)) : options.metrics;
         if (!metrics.empty()) choices.sortBy = metrics.front();
     }
     auto selection = std::make_shared<const Selection>(selectRuns(invocation.runs(), choices, context));
-    constexpr std::array flags{"--where", "--sort", "--group-by", "--folder-params", "--derive", "--baseline", "--color-by or --label-by"};
+    constexpr std::array flags{
+        "--where", "--sort", "--group-by", "--folder-params", "--derive", "--baseline", "--color-by or --label-by"};
     for (const SelectionProblem& problem : selection->problems) {
-        invocation.fail(fmt::format("{}: {}", flags[static_cast<std::size_t>(problem.in)], problem.error.pointingInto(problem.text)), ExitStatus::WrongCall);
+        invocation.fail(fmt::format("{}: {}", flags[static_cast<std::size_t>(problem.in)],
+                                    problem.error.pointingInto(problem.text)),
+                        ExitStatus::WrongCall);
     }
     if (!selection->problems.empty()) return std::nullopt;
     return ChosenInput{std::move(*workspace), std::move(selection)};
@@ -86,8 +97,9 @@ bool checkMetric(Invocation& invocation, const Selection& selection, std::string
         names.emplace_back("and more; `trialview summary` lists them");
     }
     // A well-formed name that is not there is missing data, not a wrong call.
-    invocation.fail(fmt::format("{}: {}\nThe metrics are: {}", flag, compiled.error().pointingInto(text), joined(names, ", ")),
-                    parseExpression(text) ? ExitStatus::Failed : ExitStatus::WrongCall);
+    invocation.fail(
+        fmt::format("{}: {}\nThe metrics are: {}", flag, compiled.error().pointingInto(text), joined(names, ", ")),
+        parseExpression(text) ? ExitStatus::Failed : ExitStatus::WrongCall);
     return false;
 }
 

@@ -14,19 +14,18 @@ namespace {
 Result<Workspace> startingWorkspace(const Options& options, const Workspace& last) {
     std::vector<std::string> paths = options.paths;
     std::string file = options.workspace;
-    if (file.empty() && paths.size() == 1 && paths.front().ends_with(workspaceEnding)) file = std::exchange(paths, {}).front();
-    if (options.demo) {
-        const Result<std::string> demo = demoFolder();
-        if (!demo) return tl::make_unexpected(demo.error());
-        paths.push_back(*demo);
-    }
+    if (file.empty() && paths.size() == 1 && paths.front().ends_with(workspaceEnding))
+        file = std::exchange(paths, {}).front();
+
     std::ranges::transform(paths, paths.begin(), absoluteSource);
-    Result<Workspace> workspace = !file.empty() ? loadWorkspace(file) : paths.empty() || paths == last.sources ? last : freshWorkspace(last);
+    Result<Workspace> workspace = !file.empty()                                               ? loadWorkspace(file)
+                                  : !options.demo && (paths.empty() || paths == last.sources) ? last
+                                                                                              : freshWorkspace(last);
     if (!workspace) return workspace;
     if (!paths.empty()) workspace->sources = paths;
     if (!options.patterns.empty()) workspace->patterns = options.patterns;
     workspace->checkpoints = workspace->checkpoints || options.checkpoints;
-    return workspace;
+    return options.demo ? withDemo(*workspace) : workspace;
 }
 
 }  // namespace
@@ -43,12 +42,15 @@ void startApplication() {
 void openWindow(Invocation& invocation) {
     const Options& options = invocation.options();
     for (const std::string& path : options.paths) {
-        if (!isRemoteLocation(path) && !stampOf(path)) invocation.fail(fmt::format("{}: {}", printable(path), systemError()));
+        if (!isRemoteLocation(path) && !stampOf(path))
+            invocation.fail(fmt::format("{}: {}", printable(path), systemError()));
     }
-    if (const auto patterns = LogPatterns::compile(options.patterns); !patterns) invocation.fail(patterns.error(), ExitStatus::WrongCall);
+    if (const auto patterns = LogPatterns::compile(options.patterns); !patterns)
+        invocation.fail(patterns.error(), ExitStatus::WrongCall);
     if (invocation.status() != ExitStatus::Done) return;
     if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty)) {
-        return invocation.fail("there is no display for the window; `trialview --help` lists the commands that need none");
+        return invocation.fail(
+            "there is no display for the window; `trialview --help` lists the commands that need none");
     }
 
     startApplication();

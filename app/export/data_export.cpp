@@ -6,15 +6,20 @@
 
 namespace trialview {
 
-bool isFigureFile(const std::filesystem::path& file) { return isOneOf(file.extension().native(), {".png", ".svg", ".pdf"}); }
-bool isDataFile(const std::filesystem::path& file) { return isOneOf(file.extension().native(), {".csv", ".h5", ".hdf5"}); }
+bool isFigureFile(const std::filesystem::path& file) {
+    return isOneOf(file.extension().native(), {".png", ".svg", ".pdf"});
+}
+bool isDataFile(const std::filesystem::path& file) {
+    return isOneOf(file.extension().native(), {".csv", ".h5", ".hdf5"});
+}
 
 std::vector<Run> dataOf(const std::vector<Tile>& tiles) {
     std::vector<Run> runs;
     TextMap<std::size_t> positions;
     const auto addNew = [](auto& known, const auto& more) {
         for (const auto& series : more) {
-            if (std::ranges::none_of(known, [&](const auto& other) { return other.id == series.id; })) known.push_back(series);
+            if (std::ranges::none_of(known, [&](const auto& other) { return other.id == series.id; }))
+                known.push_back(series);
         }
     };
     for (const Tile& tile : tiles) {

@@ -23,11 +23,13 @@ namespace {
 class ExportDialog : public QDialog {
 public:
     ExportDialog(QWidget* parent, ExportRequest request) : QDialog(parent), request_(std::move(request)) {
-        setWindowTitle(request_.tiles.size() == 1 ? tr("Export Chart") : tr("Export %1 Charts").arg(request_.tiles.size()));
+        setWindowTitle(request_.tiles.size() == 1 ? tr("Export Chart")
+                                                  : tr("Export %1 Charts").arg(request_.tiles.size()));
         setObjectName("export");
         layOut();
         connect(format_, &QComboBox::currentIndexChanged, this, &ExportDialog::refresh);
-        for (QSpinBox* box : {width_, height_, dpi_}) connect(box, &QSpinBox::valueChanged, this, &ExportDialog::refresh);
+        for (QSpinBox* box : {width_, height_, dpi_})
+            connect(box, &QSpinBox::valueChanged, this, &ExportDialog::refresh);
         connect(dark_, &QCheckBox::toggled, this, &ExportDialog::refresh);
         connect(save_, &QPushButton::clicked, this, &ExportDialog::chooseFile);
         connect(copy_, &QPushButton::clicked, this, [this] {
@@ -44,7 +46,8 @@ public:
         };
         job_.run(build, [this](std::vector<FigureChart> charts) {
             charts_ = std::move(charts);
-            for (std::size_t i = 0; i < charts_.size(); ++i) charts_[i].zoom = request_.zoomOf(request_.tiles[i].key, *charts_[i].plot);
+            for (std::size_t i = 0; i < charts_.size(); ++i)
+                charts_[i].zoom = request_.zoomOf(request_.tiles[i].key, *charts_[i].plot);
             refresh();
         });
     }
@@ -62,7 +65,9 @@ private:
         }
         format_->setCurrentIndex(std::max(0, format_->findData(lastEnding)));
         const QSize usual = usualFigureSize(request_.tiles.size()).toSize();
-        for (const auto& [box, least, most, value] : {std::tuple(width_, 200, 8000, usual.width()), {height_, 150, 8000, usual.height()}, {dpi_, 36, 1200, 192}}) {
+        for (const auto& [box, least, most, value] : {std::tuple(width_, 200, 8000, usual.width()),
+                                                      {height_, 150, 8000, usual.height()},
+                                                      {dpi_, 36, 1200, 192}}) {
             box->setRange(least, most);
             box->setValue(value);
             box->setKeyboardTracking(false);
@@ -100,13 +105,19 @@ private:
         save_->setEnabled(!charts_.empty());
         copy_->setEnabled(!charts_.empty() && figure);
         const QSize pixels = (style().size * dpi_->value() / 96).toSize();
-        QString text = !figure ? tr("Every point, without smoothing.") : tr("%1 \u00d7 %2 in").arg(width_->value() / 96.0, 0, 'f', 1).arg(height_->value() / 96.0, 0, 'f', 1);
+        QString text =
+            !figure
+                ? tr("Every point, without smoothing.")
+                : tr("%1 \u00d7 %2 in").arg(width_->value() / 96.0, 0, 'f', 1).arg(height_->value() / 96.0, 0, 'f', 1);
         if (ending() == ".png") text += tr(", %1 \u00d7 %2 pixels").arg(pixels.width()).arg(pixels.height());
-        if (request_.leftOut > 0) text += tr("\n%1 more charts are left out: select or search for fewer names.").arg(request_.leftOut);
+        if (request_.leftOut > 0)
+            text += tr("\n%1 more charts are left out: select or search for fewer names.").arg(request_.leftOut);
         message_->setText(text);
         if (charts_.empty()) return preview_->setText(tr("Drawing\u2026"));
         FigureStyle small = style();
-        small.dpi = std::max(4, static_cast<int>(96 * devicePixelRatioF() * small.size.scaled(preview_->size(), Qt::KeepAspectRatio).width() / small.size.width()));
+        small.dpi = std::max(
+            4, static_cast<int>(96 * devicePixelRatioF() *
+                                small.size.scaled(preview_->size(), Qt::KeepAspectRatio).width() / small.size.width()));
         QImage image = figureImage(charts_, small);
         image.setDevicePixelRatio(devicePixelRatioF());
         preview_->setPixmap(QPixmap::fromImage(image));
@@ -136,7 +147,9 @@ private:
         if (isFigureFile(file)) return finish(saveFigure(charts_, style(), file));
         save_->setEnabled(false);
         message_->setText(tr("Writing\u2026"));
-        job_.run([tiles = request_.tiles, wide = ending().contains("wide"), file](const std::stop_token& /*stop*/) { return saveData(dataOf(tiles), wide, file); }, finish);
+        job_.run([tiles = request_.tiles, wide = ending().contains("wide"),
+                  file](const std::stop_token& /*stop*/) { return saveData(dataOf(tiles), wide, file); },
+                 finish);
     }
 
     static inline QString lastFolder, lastEnding;

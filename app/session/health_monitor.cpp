@@ -25,7 +25,8 @@ void HealthMonitor::reset() {
     emit changed();
 }
 
-void HealthMonitor::update(std::shared_ptr<const Selection> selection, const Thresholds& thresholds, const std::set<std::string>& growing) {
+void HealthMonitor::update(std::shared_ptr<const Selection> selection, const Thresholds& thresholds,
+                           const std::set<std::string>& growing) {
     if (std::exchange(thresholds_, thresholds) != thresholds) {
         for (Pass* pass : {&scalars_, &tensors_}) {
             pass->job.cancel();
@@ -40,27 +41,34 @@ void HealthMonitor::update(std::shared_ptr<const Selection> selection, const Thr
             told_.insert({folder, "running"});
             told_.erase({folder, "stall"});
         }
-        if (run.status == RunStatus::Stalled && told_.contains({folder, "running"})) raise(run, "stall", "It has stopped writing.", false);
+        if (run.status == RunStatus::Stalled && told_.contains({folder, "running"}))
+            raise(run, "stall", "It has stopped writing.", false);
     }
     if (!delay_.isActive()) delay_.start();
 }
 
 void HealthMonitor::start(Pass& pass, bool tensors) {
-    const auto check = [selection = selection_, known = pass.byFolder, thresholds = thresholds_, statistics = statistics_, tensors](const std::stop_token& stop) {
+    const auto check = [selection = selection_, known = pass.byFolder, thresholds = thresholds_,
+                        statistics = statistics_, tensors](const std::stop_token& stop) {
         std::map<std::string, Checked> checked;
         for (const ChosenRun& chosen : selection->runs) {
             const RunPtr& run = chosen.run;
             const auto old = known.find(run->folder);
             if (stop.stop_requested()) break;
             checked[run->folder] = old != known.end() && old->second.run == run
-                                       ? old->second : Checked{run, tensors ? tensorEvidence(*run, thresholds, *statistics, stop) : scalarEvidence(*run, thresholds)};
+                                       ? old->second
+                                       : Checked{run, tensors ? tensorEvidence(*run, thresholds, *statistics, stop)
+                                                              : scalarEvidence(*run, thresholds)};
         }
         return checked;
     };
-    pass.job.run(check, [this, &pass, growing = growing_](std::map<std::string, Checked> checked) {
-        pass.byFolder = std::move(checked);
-        merge(pass, growing);
-    }, LatestJob::Earlier::Finish);
+    pass.job.run(
+        check,
+        [this, &pass, growing = growing_](std::map<std::string, Checked> checked) {
+            pass.byFolder = std::move(checked);
+            merge(pass, growing);
+        },
+        LatestJob::Earlier::Finish);
 }
 
 void HealthMonitor::merge(const Pass& pass, const std::set<std::string>& growing) {
@@ -72,9 +80,12 @@ void HealthMonitor::merge(const Pass& pass, const std::set<std::string>& growing
             const auto found = any->byFolder.find(folder);
             if (found == any->byFolder.end()) continue;
             evidence.insert(evidence.end(), found->second.evidence.begin(), found->second.evidence.end());
-            for (const Finding& finding : any == &pass ? findingsFrom(found->second.evidence) : std::vector<Finding>()) {
+            for (const Finding& finding :
+                 any == &pass ? findingsFrom(found->second.evidence) : std::vector<Finding>()) {
                 if (finding.rule != Rule::NonFinite && finding.rule != Rule::LossSpike) continue;
-                raise(run, std::string(factsOf(finding.rule).name), fmt::format("{} at step {}: {}.", finding.id.name, finding.at.step, finding.detail), !growing.contains(folder));
+                raise(run, std::string(factsOf(finding.rule).name),
+                      fmt::format("{} at step {}: {}.", finding.id.name, finding.at.step, finding.detail),
+                      !growing.contains(folder));
             }
         }
         if (!evidence.empty()) findings[folder] = findingsFrom(evidence);
@@ -85,7 +96,8 @@ void HealthMonitor::merge(const Pass& pass, const std::set<std::string>& growing
 }
 
 void HealthMonitor::raise(const ChosenRun& run, const std::string& kind, const std::string& text, bool silently) {
-    if (told_.insert({run.run->folder, kind}).second && !silently) emit alarm(oneLine(run.label + ": " + kind), oneLine(text));
+    if (told_.insert({run.run->folder, kind}).second && !silently)
+        emit alarm(oneLine(run.label + ": " + kind), oneLine(text));
 }
 
 }  // namespace trialview

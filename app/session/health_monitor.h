@@ -20,7 +20,8 @@ public:
     explicit HealthMonitor(std::shared_ptr<StatisticsCache> statistics);
 
     /// What is found in runs that are not `growing` was there before, and raises no alarm.
-    void update(std::shared_ptr<const Selection> selection, const Thresholds& thresholds, const std::set<std::string>& growing);
+    void update(std::shared_ptr<const Selection> selection, const Thresholds& thresholds,
+                const std::set<std::string>& growing);
     void reset();
 
     /// By folder.

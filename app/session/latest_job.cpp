@@ -40,20 +40,21 @@ void LatestJob::startNext(const std::shared_ptr<State>& state) {
     ++runningJobs;
     // More threads than cores, so that a quick job never queues behind ones that read gigabytes.
     QThreadPool::globalInstance()->setMaxThreadCount(static_cast<int>(coreCount()) + 6);
-    QThreadPool::globalInstance()->start([state, task = std::exchange(state->waiting, nullptr), stop = state->stop.get_token()] {
-        std::function<void()> deliver;
-        try {
-            deliver = task(stop);
-        } catch (const std::bad_alloc&) {
-            qWarning("trialview: there is not enough memory for this view");
-        }
-        QMetaObject::invokeMethod(QCoreApplication::instance(), [state, stop, deliver] {
-            if (deliver && !stop.stop_requested()) deliver();
-            state->running = false;
-            --runningJobs;
-            if (state->waiting) startNext(state);
+    QThreadPool::globalInstance()->start(
+        [state, task = std::exchange(state->waiting, nullptr), stop = state->stop.get_token()] {
+            std::function<void()> deliver;
+            try {
+                deliver = task(stop);
+            } catch (const std::bad_alloc&) {
+                qWarning("trialview: there is not enough memory for this view");
+            }
+            QMetaObject::invokeMethod(QCoreApplication::instance(), [state, stop, deliver] {
+                if (deliver && !stop.stop_requested()) deliver();
+                state->running = false;
+                --runningJobs;
+                if (state->waiting) startNext(state);
+            });
         });
-    });
 }
 
 }  // namespace trialview

@@ -24,10 +24,13 @@ public:
     /// `work(stop)` runs on a worker and must own what it uses. `deliver(result)` runs here, unless this is gone.
     template <class Work, class Deliver>
     void run(Work work, Deliver deliver, Earlier earlier = Earlier::Cancel) {
-        submit([work = std::move(work), deliver = std::move(deliver)](const std::stop_token& stop) -> std::function<void()> {
-            auto result = std::make_shared<decltype(work(stop))>(work(stop));
-            return [deliver, result] { deliver(std::move(*result)); };
-        }, earlier);
+        submit(
+            [work = std::move(work),
+             deliver = std::move(deliver)](const std::stop_token& stop) -> std::function<void()> {
+                auto result = std::make_shared<decltype(work(stop))>(work(stop));
+                return [deliver, result] { deliver(std::move(*result)); };
+            },
+            earlier);
     }
     void cancel();
 

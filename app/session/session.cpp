@@ -34,6 +34,7 @@ void Session::startSource() {
     trial_ = std::make_shared<const Trial>();
     loadedOnce_ = paused_ = false;
     context_.growing.clear();
+    context_.since = currentTime();
     source_.reset();
     if (!workspace_.sources.empty()) {
         source_ = std::make_unique<TrialSource>(workspace_);
@@ -59,7 +60,9 @@ void Session::takeTrial() {
         reselect(LatestJob::Earlier::Finish);
     }
     loadedOnce_ = loadedOnce_ || (source().progress.complete && !source().fetching && !trial_->runs.empty()) ||
-                  (source().progress.complete && std::ranges::none_of(workspace_.sources, [](const std::string& s) { return Location(s).needsFetching(); }));
+                  (source().progress.complete && std::ranges::none_of(workspace_.sources, [](const std::string& s) {
+                       return Location(s).needsFetching();
+                   }));
     emit sourceChanged();
 }
 
@@ -69,26 +72,32 @@ void Session::reselect(LatestJob::Earlier earlier) {
     context_.stallSeconds = workspace_.stallSeconds;
     context_.colors = workspace_.colors;
     using Selected = std::pair<std::shared_ptr<const Selection>, std::shared_ptr<const Catalog>>;
-    const auto select = [trial = trial_, choices = workspace_.choices, context = context_, known = catalog_](const std::stop_token& /*stop*/) {
+    const auto select = [trial = trial_, choices = workspace_.choices, context = context_,
+                         known = catalog_](const std::stop_token& /*stop*/) {
         auto selection = std::make_shared<const Selection>(selectRuns(trial->runs, choices, context));
         Catalog catalog = catalogOf(*selection);
         return Selected{selection, catalog == *known ? known : std::make_shared<const Catalog>(std::move(catalog))};
     };
-    selecting_.run(select, [this, complete = source().progress.complete, growing = context_.growing](const Selected& selected) {
-        selection_ = selected.first;
-        if (std::exchange(catalog_, selected.second) != selected.second) {
-            findNames();
-            emit foundNamesChanged();
-            emit chosenNamesChanged();
-        }
-        if (complete) health_.update(selection_, workspace_.thresholds, growing);
-        emit selectionChanged();
-    }, earlier);
+    selecting_.run(
+        select,
+        [this, complete = source().progress.complete, growing = context_.growing](const Selected& selected) {
+            selection_ = selected.first;
+            if (std::exchange(catalog_, selected.second) != selected.second) {
+                findNames();
+                emit foundNamesChanged();
+                emit chosenNamesChanged();
+            }
+            if (complete) health_.update(selection_, workspace_.thresholds, growing);
+            emit selectionChanged();
+        },
+        earlier);
 }
 
 void Session::checkStatuses() {
     context_.now = currentTime();
-    const auto outdated = [&](const ChosenRun& run) { return run.status == RunStatus::Running && statusIn(*run.run, context_) != run.status; };
+    const auto outdated = [&](const ChosenRun& run) {
+        return run.status == RunStatus::Running && statusIn(*run.run, context_) != run.status;
+    };
     // In a pause nothing is read, so silence means nothing.
     if (!paused_ && std::ranges::any_of(selection_->runs, outdated)) reselect(LatestJob::Earlier::Finish);
 }
@@ -98,10 +107,12 @@ void Session::change(const std::function<void(Workspace&)>& edit) {
     edit(workspace_);
     const Workspace& now = workspace_;
     if (now == before) return;
-    if (std::tie(now.sources, now.patterns, now.checkpoints) != std::tie(before.sources, before.patterns, before.checkpoints)) {
+    if (std::tie(now.sources, now.patterns, now.checkpoints) !=
+        std::tie(before.sources, before.patterns, before.checkpoints)) {
         startSource();
         if (now.sources.empty()) reselect(LatestJob::Earlier::Cancel);
-    } else if (std::tie(now.choices, now.thresholds, now.stallSeconds) != std::tie(before.choices, before.thresholds, before.stallSeconds)) {
+    } else if (std::tie(now.choices, now.thresholds, now.stallSeconds) !=
+               std::tie(before.choices, before.thresholds, before.stallSeconds)) {
         reselect(LatestJob::Earlier::Cancel);
     }
     if (now.search != before.search || now.selectedNames != before.selectedNames) {
@@ -150,12 +161,15 @@ void Session::reloadNow() {
     if (source_) source_->reloadNow();
 }
 
-bool Session::busy() const { return (!paused_ && (!source().progress.complete || source().fetching)) || health_.busy() || LatestJob::anyBusy(); }
+bool Session::busy() const {
+    return (!paused_ && (!source().progress.complete || source().fetching)) || health_.busy() || LatestJob::anyBusy();
+}
 
 void Session::findNames() {
     found_ = searchCatalog(*catalog_, workspace_.search);
     selected_.clear();
-    std::ranges::copy_if(found_, std::back_inserter(selected_), [&](std::uint32_t i) { return isSelected((*catalog_)[i], workspace_.selectedNames); });
+    std::ranges::copy_if(found_, std::back_inserter(selected_),
+                         [&](std::uint32_t i) { return isSelected((*catalog_)[i], workspace_.selectedNames); });
 }
 
 std::vector<const CatalogEntry*> Session::chosenNames() const {
@@ -169,7 +183,8 @@ ChartInputs Session::chartInputs() const {
     ChartInputs inputs{selection_, statistics_, workspace_.chartOptions, epochMarks_};
     for (const auto& [folder, findings] : health_.findings()) {
         for (const Finding& finding : findings) {
-            inputs.marks.push_back({folder, std::string(factsOf(finding.rule).name), finding.id.metric, finding.id.mode, finding.at.step, std::nullopt, true});
+            inputs.marks.push_back({folder, std::string(factsOf(finding.rule).name), finding.id.metric, finding.id.mode,
+                                    finding.at.step, std::nullopt, true});
         }
     }
     return inputs;
@@ -189,7 +204,9 @@ void Session::reveal(const Destination& destination) {
     const ChosenRun* run = selection_->find(destination.run);
     if (run == nullptr) return;
     const std::string_view fallback = destination.kind == SeriesKind::Histogram ? "histograms"
-                                      : destination.kind == SeriesKind::Tensor || reductionOf(destination.id.name) ? "tensors" : "scalars";
+                                      : destination.kind == SeriesKind::Tensor || reductionOf(destination.id.name)
+                                          ? "tensors"
+                                          : "scalars";
     const std::string collection(CollectionFinder(*run->run).of(destination.id, fallback).front());
     change([&](Workspace& workspace) {
         workspace.search.clear();

@@ -21,11 +21,15 @@ TrialSource::TrialSource(const Workspace& workspace) {
     if (!fetched.empty()) latest_.fetching.emplace();
     state_ = latest_;
     live_.emplace(std::move(paths), options, [this](const LiveUpdate& update) {
-        publish([&](SourceState& state) { std::tie(state.trial, state.progress, state.polling) = std::tie(update.trial, update.progress, update.polling); });
+        publish([&](SourceState& state) {
+            std::tie(state.trial, state.progress, state.polling) =
+                std::tie(update.trial, update.progress, update.polling);
+        });
     });
     if (fetched.empty()) return;
     const SyncScope scope = workspace.checkpoints ? SyncScope::WithCheckpoints : SyncScope::Logs;
-    fetcher_ = std::jthread([this, fetched, scope](const std::stop_token& stop) { fetchRepeatedly(fetched, scope, stop); });
+    fetcher_ =
+        std::jthread([this, fetched, scope](const std::stop_token& stop) { fetchRepeatedly(fetched, scope, stop); });
 }
 
 TrialSource::~TrialSource() = default;
@@ -50,14 +54,17 @@ void TrialSource::publish(const std::function<void(SourceState&)>& change) {
     const std::scoped_lock lock(mutex_);
     change(latest_);
     if (std::exchange(posted_, true)) return;
-    QMetaObject::invokeMethod(this, [this] {
-        {
-            const std::scoped_lock inner(mutex_);
-            posted_ = false;
-            state_ = latest_;
-        }
-        emit changed();
-    }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+            {
+                const std::scoped_lock inner(mutex_);
+                posted_ = false;
+                state_ = latest_;
+            }
+            emit changed();
+        },
+        Qt::QueuedConnection);
 }
 
 void TrialSource::fetchRepeatedly(std::vector<Location> locations, SyncScope scope, const std::stop_token& stop) {
@@ -77,7 +84,8 @@ void TrialSource::fetchRepeatedly(std::vector<Location> locations, SyncScope sco
         const Clock::time_point started = Clock::now();
         std::vector<Diagnostic> problems;
         const auto onProgress = [this](SyncProgress progress) {
-            if (progress.doneBytes < progress.totalBytes) publish([&](SourceState& state) { state.fetching = progress; });
+            if (progress.doneBytes < progress.totalBytes)
+                publish([&](SourceState& state) { state.fetching = progress; });
         };
         for (Location& location : locations) {
             const Result<void> done = location.fetch(scope, problems, onProgress, cancelled);
@@ -91,9 +99,12 @@ void TrialSource::fetchRepeatedly(std::vector<Location> locations, SyncScope sco
 
         // Listing a bucket costs money and a login node's patience, so the pause grows with the pass.
         const bool remote = std::ranges::any_of(locations, &Location::isRemote);
-        const Clock::duration pause = !remote ? 24h : std::max<Clock::duration>(problems.empty() ? 5s : 30s, 3 * (Clock::now() - started));
+        const Clock::duration pause =
+            !remote ? 24h : std::max<Clock::duration>(problems.empty() ? 5s : 30s, 3 * (Clock::now() - started));
         lock.lock();
-        wakeFetcher_.wait_for(lock, stop, cancelled.stop_requested() ? 0s : std::min<Clock::duration>(pause, remote ? 5min : 24h), [&] { return fetchWanted_; });
+        wakeFetcher_.wait_for(lock, stop,
+                              cancelled.stop_requested() ? 0s : std::min<Clock::duration>(pause, remote ? 5min : 24h),
+                              [&] { return fetchWanted_; });
         wakeFetcher_.wait(lock, stop, [&] { return !paused_ || fetchWanted_; });
         fetchWanted_ = false;
     }

@@ -14,12 +14,14 @@ namespace {
 /// One description of the file serves writing and reading: `Archive` is either of the two classes below.
 template <class Archive>
 void describeFields(Archive& a, RunNote& note) {
-    a("hidden", note.hidden)("label", note.label)("note", note.note)("tags", note.tags)("predecessor", note.predecessor);
+    a("hidden", note.hidden)("label", note.label)("note", note.note)("tags", note.tags)("predecessor",
+                                                                                        note.predecessor);
 }
 
 template <class Archive>
 void describeFields(Archive& a, RunChoices& c) {
-    a("notes", c.notes)("filter", c.filter)("sortBy", c.sortBy)("descending", c.descending)("top", c.top)("groupBy", c.groupBy);
+    a("notes", c.notes)("filter", c.filter)("sortBy", c.sortBy)("descending", c.descending)("top", c.top)("groupBy",
+                                                                                                          c.groupBy);
     a("folderPattern", c.folderPattern)("colorBy", c.colorBy)("labelBy", c.labelBy)("baseline", c.baseline);
     a("derived", c.derived)("directions", c.directions);
 }
@@ -47,9 +49,12 @@ void describeFields(Archive& a, std::pair<std::string, std::string>& selected) {
 
 template <class Archive>
 void describeFields(Archive& a, Workspace& w) {
-    a("sources", w.sources)("patterns", w.patterns)("checkpoints", w.checkpoints)("runs", w.choices)("colors", w.colors);
-    a("thresholds", w.thresholds)("stallSeconds", w.stallSeconds)("charts", w.chartOptions)("pinned", w.pinned)("search", w.search);
-    a("selectedNames", w.selectedNames)("tableMetrics", w.tableMetrics)("onlyDiffering", w.onlyDiffering)("view", w.view);
+    a("sources", w.sources)("patterns", w.patterns)("checkpoints", w.checkpoints)("runs", w.choices)("colors",
+                                                                                                     w.colors);
+    a("thresholds", w.thresholds)("stallSeconds", w.stallSeconds)("charts", w.chartOptions)("pinned", w.pinned)(
+        "search", w.search);
+    a("selectedNames", w.selectedNames)("tableMetrics", w.tableMetrics)("onlyDiffering", w.onlyDiffering)("view",
+                                                                                                          w.view);
 }
 
 /// By the enumerator's value. These words are part of the file's format.
@@ -67,15 +72,23 @@ QString storedText(const std::string& text) {
 }
 
 std::string restoredText(const QString& text) {
-    return text.startsWith(qt(bytesMark)) ? QByteArray::fromPercentEncoding(text.toUtf8().mid(bytesMark.size())).toStdString() : text.toStdString();
+    return text.startsWith(qt(bytesMark))
+               ? QByteArray::fromPercentEncoding(text.toUtf8().mid(bytesMark.size())).toStdString()
+               : text.toStdString();
 }
 
 template <class T>
-concept Optional = requires(T value) { value.has_value(); };
+concept Optional = requires(T value) {
+    value.has_value();
+};
 template <class T>
-concept Mapping = requires { typename T::mapped_type; };
+concept Mapping = requires {
+    typename T::mapped_type;
+};
 template <class T>
-concept Listing = requires(T value) { value.begin(); };
+concept Listing = requires(T value) {
+    value.begin();
+};
 
 class JsonWriter {
 public:
@@ -140,14 +153,16 @@ public:
             expect(json.isDouble() && (std::is_floating_point_v<T> || json.toInt(-1) >= 0), "a number");
             value = static_cast<T>(json.toDouble());
         } else if constexpr (std::is_enum_v<T>) {
-            expect(storedWords(value).contains(json.toString()), "one of " + storedWords(value).join(", ").toStdString());
+            expect(storedWords(value).contains(json.toString()),
+                   "one of " + storedWords(value).join(", ").toStdString());
             value = static_cast<T>(storedWords(value).indexOf(json.toString()));
         } else if constexpr (Optional<T>) {
             if (!json.isNull()) fromJson(json, place, value.emplace());
         } else if constexpr (Mapping<T>) {
             expect(json.isObject(), "an object");
             const QJsonObject object = json.toObject();
-            for (auto item = object.begin(); item != object.end(); ++item) fromJson(item.value(), place + "/" + item.key().toStdString(), value[restoredText(item.key())]);
+            for (auto item = object.begin(); item != object.end(); ++item)
+                fromJson(item.value(), place + "/" + item.key().toStdString(), value[restoredText(item.key())]);
         } else if constexpr (Listing<T>) {
             expect(json.isArray(), "a list");
             for (const auto item : json.toArray()) {
@@ -186,7 +201,10 @@ std::string folderOf(const fs::path& file) { return fs::path(absoluteSource("./"
 }  // namespace
 
 Workspace freshWorkspace(const Workspace& previous) {
-    Workspace fresh{.patterns = previous.patterns, .thresholds = previous.thresholds, .stallSeconds = previous.stallSeconds, .view = previous.view};
+    Workspace fresh{.patterns = previous.patterns,
+                    .thresholds = previous.thresholds,
+                    .stallSeconds = previous.stallSeconds,
+                    .view = previous.view};
     fresh.view.erase("page");
     fresh.choices.directions = previous.choices.directions;
     for (auto [folder, note] : previous.choices.notes) {
@@ -206,7 +224,9 @@ std::string absoluteSource(const std::string& source) {
 Result<void> saveWorkspace(const Workspace& workspace, const fs::path& file) {
     const std::string folder = folderOf(file);
     Workspace stored = workspace;
-    mapPaths(stored, [&](const std::string& path) { return path == folder || path.starts_with(folder + "/") ? "." + path.substr(folder.size()) : path; });
+    mapPaths(stored, [&](const std::string& path) {
+        return path == folder || path.starts_with(folder + "/") ? "." + path.substr(folder.size()) : path;
+    });
     QJsonObject object = JsonWriter::toJson(stored).toObject();
     object["trialviewWorkspace"] = Workspace::version;
     return writeAtomically(file, QJsonDocument(object).toJson().toStdString());
@@ -218,11 +238,14 @@ Result<Workspace> loadWorkspace(const fs::path& file) {
     if (!input) return failure("{}: {}", file.string(), input.error());
     if ((*input)->size() > largest) return failure("{}: larger than the limit of {} MiB", file.string(), largest >> 20);
     QJsonParseError error;
-    const QJsonObject object = QJsonDocument::fromJson(QByteArray::fromStdString((*input)->read(0, largest)), &error).object();
-    if (error.error != QJsonParseError::NoError) return failure("{}: byte {}: {}", file.string(), error.offset, error.errorString().toStdString());
+    const QJsonObject object =
+        QJsonDocument::fromJson(QByteArray::fromStdString((*input)->read(0, largest)), &error).object();
+    if (error.error != QJsonParseError::NoError)
+        return failure("{}: byte {}: {}", file.string(), error.offset, error.errorString().toStdString());
     const int version = object["trialviewWorkspace"].toInt();
     if (version < 1) return failure("{}: not a trialview workspace", file.string());
-    if (version > Workspace::version) return failure("{}: a workspace of version {}, from a newer trialview than this", file.string(), version);
+    if (version > Workspace::version)
+        return failure("{}: a workspace of version {}, from a newer trialview than this", file.string(), version);
 
     Workspace workspace;
     try {
@@ -233,7 +256,9 @@ Result<Workspace> loadWorkspace(const fs::path& file) {
     workspace.chartOptions.smoothing = std::clamp(workspace.chartOptions.smoothing, 0.0, 0.9999);
     std::erase_if(workspace.pinned, [](const ChartSpec& chart) { return chart.curves.empty(); });
     const std::string folder = folderOf(file);
-    mapPaths(workspace, [&](const std::string& path) { return path.starts_with('.') ? absoluteSource(folder + "/" + path) : path; });
+    mapPaths(workspace, [&](const std::string& path) {
+        return path.starts_with('.') ? absoluteSource(folder + "/" + path) : path;
+    });
     return workspace;
 }
 

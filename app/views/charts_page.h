@@ -18,7 +18,9 @@ public:
     explicit ChartsPage(Session& session);
 
     ExportRequest exportRequest() const override { return grid_->exportRequest(); }
-    bool canShow(const CatalogEntry& entry) const override { return entry.scalar || entry.numbers || !entry.reductions.empty(); }
+    bool canShow(const CatalogEntry& entry) const override {
+        return entry.scalar || entry.numbers || !entry.reductions.empty();
+    }
     void resetZoom() override { grid_->resetZoom(); }
 
 private:

@@ -3,7 +3,8 @@
 #include <QHeaderView>
 #include <QMenu>
 #include <QSplitter>
-#include <QToolButton>
+
+#include <numeric>
 
 #include "app/qt_text.h"
 #include "app/views/chart_dialogs.h"
@@ -37,8 +38,11 @@ std::vector<std::optional<std::size_t>> winnersOf(const RunResults& results) {
     std::vector<std::optional<std::size_t>> winners(table.headings.size());
     for (std::size_t column = 0; column < winners.size(); ++column) {
         if (table.headings[column].role != TableRole::Best || table.rows.size() < 2) continue;
-        const bool higher = results.selection->evaluator.direction(table.headings[column].subject) == Direction::HigherIsBetter;
-        const auto best = std::ranges::min_element(table.rows, [&](const auto& a, const auto& b) { return sortsBefore(a.cells[column], b.cells[column], higher); });
+        const bool higher =
+            results.selection->evaluator.direction(table.headings[column].subject) == Direction::HigherIsBetter;
+        const auto best = std::ranges::min_element(table.rows, [&](const auto& a, const auto& b) {
+            return sortsBefore(a.cells[column], b.cells[column], higher);
+        });
         if (!std::isnan(best->cells[column].number.value_or(notANumber))) winners[column] = best - table.rows.begin();
     }
     return winners;
@@ -47,14 +51,6 @@ std::vector<std::optional<std::size_t>> winnersOf(const RunResults& results) {
 }  // namespace
 
 ComparePage::ComparePage(Session& session) : Page(session) {
-    const auto addMenuButton = [this](const QString& text) {
-        auto* button = new QToolButton;
-        button->setText(text + "  ");
-        button->setMenu(new QMenu(button));
-        button->setPopupMode(QToolButton::InstantPopup);
-        controls().addWidget(button);
-        return button->menu();
-    };
     QMenu* metrics = addMenuButton(tr("Metrics"));
     connect(metrics, &QMenu::aboutToShow, this, [this, metrics] { fillMetricsMenu(*metrics); });
     addControl({}, onlyDiffering_);
@@ -74,29 +70,35 @@ ComparePage::ComparePage(Session& session) : Page(session) {
     auto* halves = new QSplitter(Qt::Vertical);
     halves->addWidget(table_);
     halves->addWidget(plots);
-    halves->setSizes({1000, 1200});
+    halves->setSizes({1000, 1500});
     body().addWidget(halves, 1);
 
-    connect(onlyDiffering_, &QCheckBox::clicked, this, [this](bool on) { this->session().change([&](Workspace& w) { w.onlyDiffering = on; }); });
+    connect(onlyDiffering_, &QCheckBox::clicked, this,
+            [this](bool on) { this->session().change([&](Workspace& w) { w.onlyDiffering = on; }); });
     connect(&session, &Session::workspaceChanged, this, [this] {
-        if (builtWith_ != std::pair(this->session().workspace().tableMetrics, this->session().workspace().onlyDiffering)) invalidate();
+        if (builtWith_ !=
+            std::pair(this->session().workspace().tableMetrics, this->session().workspace().onlyDiffering))
+            invalidate();
     });
     for (QComboBox* box : {across_, up_}) connect(box, &QComboBox::currentIndexChanged, this, &ComparePage::showPlots);
     for (ChartView* view : {scatter_, parallel_}) {
         connect(view, &ChartView::brushed, &session, &Session::showOnly);
         connect(view, &ChartView::doubleClicked, &session, &Session::showAll);
-        connect(view, &ChartView::clicked, this, [this](const Readout& readout) { this->session().focusRun(readout.run); });
+        connect(view, &ChartView::clicked, this,
+                [this](const Readout& readout) { this->session().focusRun(readout.run); });
     }
     connect(&session, &Session::focusChanged, this, [this] {
         for (ChartView* view : {scatter_, parallel_}) view->frame().setFocusedRun(this->session().focusedRun());
         if (rows_ && !rows_->selection->grouped) table_->selectId(this->session().focusedRun());
     });
     connect(table_, &DataTable::rowsChosen, this, [this] {
-        if (selectedFolders().size() <= 1) this->session().focusRun(selectedFolders().empty() ? "" : selectedFolders().front());
+        if (selectedFolders().size() <= 1)
+            this->session().focusRun(selectedFolders().empty() ? "" : selectedFolders().front());
     });
     connect(&table_->table(), &DataTableModel::toggled, this, [this](std::size_t row, bool shown) {
         this->session().change([&](Workspace& workspace) {
-            for (const std::size_t run : rows_->table.rows[row].runs) workspace.choices.notes[rows_->selection->runs[run].run->folder].hidden = !shown;
+            for (const std::size_t run : rows_->table.rows[row].runs)
+                workspace.choices.notes[rows_->selection->runs[run].run->folder].hidden = !shown;
         });
     });
     table_->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -111,13 +113,16 @@ ComparePage::ComparePage(Session& session) : Page(session) {
 
 ExportRequest ComparePage::exportRequest() const {
     if (!scatter_->hasPlot()) return {};
-    return {{scatter_->tile(), parallel_->tile()}, [](const std::string& /*key*/, const Plot& /*plot*/) { return Zoom{}; }, tr("params")};
+    return {{scatter_->tile(), parallel_->tile()},
+            [](const std::string& /*key*/, const Plot& /*plot*/) { return Zoom{}; },
+            tr("params")};
 }
 
 std::vector<std::string> ComparePage::selectedFolders() const {
     std::vector<std::string> folders;
     for (const std::size_t row : table_->selectedContentRows()) {
-        for (const std::size_t run : rows_->table.rows[row].runs) folders.push_back(rows_->selection->runs[run].run->folder);
+        for (const std::size_t run : rows_->table.rows[row].runs)
+            folders.push_back(rows_->selection->runs[run].run->folder);
     }
     return folders;
 }
@@ -147,11 +152,15 @@ void ComparePage::fillMetricsMenu(QMenu& menu) {
         action->setChecked(i < shown.size());
     }
     menu.addSeparator();
-    menu.addAction(tr("&Another Metric or Expression\u2026"), this, [this, toggle] { openMetricDialog(this, session(), tr("Add a Metric"), toggle); });
+    menu.addAction(tr("&Another Metric or Expression\u2026"), this,
+                   [this, toggle] { openMetricDialog(this, session(), tr("Add a Metric"), toggle); });
     QMenu* directions = menu.addMenu(tr("&Higher Is Better"));
     for (const std::string& metric : shown) {
         QAction* action = directions->addAction(menuText(metric), this, [this, metric](bool higher) {
-            session().change([&](Workspace& w) { w.choices.directions[splitModeMarker(metric).metric] = higher ? Direction::HigherIsBetter : Direction::LowerIsBetter; });
+            session().change([&](Workspace& w) {
+                w.choices.directions[splitModeMarker(metric).metric] =
+                    higher ? Direction::HigherIsBetter : Direction::LowerIsBetter;
+            });
         });
         action->setCheckable(true);
         action->setChecked(session().selection()->evaluator.direction(metric) == Direction::HigherIsBetter);
@@ -168,30 +177,49 @@ void ComparePage::refresh() {
         for (std::size_t i = 0; i < selection->runs.size(); ++i) {
             if (selection->runs[i].matches) matching.push_back(i);
         }
-        const auto runs = std::make_shared<const RunResults>(RunResults{selection, runTableOf(*selection, matching, metrics, with.second)});
-        return Both{runs, selection->grouped ? std::make_shared<const RunResults>(RunResults{selection, groupedTable(runs->table, *selection)}) : runs};
+        const auto runs = std::make_shared<const RunResults>(
+            RunResults{selection, runTableOf(*selection, matching, metrics, with.second)});
+        return Both{runs, selection->grouped ? std::make_shared<const RunResults>(
+                                                   RunResults{selection, groupedTable(runs->table, *selection)})
+                                             : runs};
     };
-    building_.run(build, [this](const Both& both) {
-        runs_ = both.first;
-        showTable(both.second);
-        showPlots();
-    }, LatestJob::Earlier::Finish);
+    building_.run(
+        build,
+        [this](const Both& both) {
+            runs_ = both.first;
+            showTable(both.second);
+            showPlots();
+        },
+        LatestJob::Earlier::Finish);
 }
 
 void ComparePage::showTable(const std::shared_ptr<const RunResults>& results) {
     rows_ = results;
     TableContent content{{}, results->table.rows.size()};
-    for (const RunTable::Heading& heading : results->table.headings) content.headings.append(twoLineHeading(heading));
-    const auto firstRun = [results](std::size_t row) -> const ChosenRun& { return results->selection->runs[results->table.rows[row].runs.front()]; };
+    // Which run is best and what differs come first; the rest of each result follows.
+    std::vector<std::size_t> columns(results->table.headings.size());
+    std::iota(columns.begin(), columns.end(), 0);
+    std::ranges::stable_sort(columns, {}, [&](std::size_t column) {
+        const TableRole role = results->table.headings[column].role;
+        return role == TableRole::Status || (results->table.headings[column].isResult() && role != TableRole::Best);
+    });
+    for (const std::size_t column : columns) content.headings.append(twoLineHeading(results->table.headings[column]));
+    const auto firstRun = [results](std::size_t row) -> const ChosenRun& {
+        return results->selection->runs[results->table.rows[row].runs.front()];
+    };
     content.id = [firstRun](std::size_t row) { return firstRun(row).run->folder; };
-    content.cell = [results, firstRun, winners = winnersOf(*results)](std::size_t row, std::size_t column) {
+    content.cell = [results, firstRun, columns, winners = winnersOf(*results)](std::size_t row, std::size_t place) {
+        const std::size_t column = columns[place];
         const RunTable::Cell& value = results->table.rows[row].cells[column];
-        TableCell cell = value.text ? TableCell{oneLine(*value.text), value} : value.number ? numberCell(*value.number) : TableCell{};
+        TableCell cell = value.text     ? TableCell{oneLine(*value.text), value}
+                         : value.number ? numberCell(*value.number)
+                                        : TableCell{};
         if (value.deviation) cell.text += " \u00b1 " + qt(roundedText(*value.deviation, 2));
         cell.strong = winners[column] == row;
         if (column == 0) {
             cell.swatch = Theme::current().colorOf(firstRun(row).color, firstRun(row).shade);
-            cell.checked = std::ranges::any_of(results->table.rows[row].runs, [&](std::size_t run) { return results->selection->runs[run].shown(); });
+            cell.checked = std::ranges::any_of(results->table.rows[row].runs,
+                                               [&](std::size_t run) { return results->selection->runs[run].shown(); });
         }
         return cell;
     };
@@ -201,7 +229,8 @@ void ComparePage::showTable(const std::shared_ptr<const RunResults>& results) {
     const auto best = std::ranges::find(headings, TableRole::Best, &RunTable::Heading::role);
     if (table_->table().sortColumn() < 0 && best != headings.end()) {
         const bool higher = results->selection->evaluator.direction(best->subject) == Direction::HigherIsBetter;
-        table_->sortByColumn(static_cast<int>(best - headings.begin()), higher ? Qt::DescendingOrder : Qt::AscendingOrder);
+        table_->sortByColumn(static_cast<int>(table_->table().content().headings.indexOf(twoLineHeading(*best))),
+                             higher ? Qt::DescendingOrder : Qt::AscendingOrder);
     }
 }
 
@@ -214,30 +243,43 @@ void ComparePage::showPlots() {
         if (heading.isResult()) (heading.role == TableRole::Best ? bests : others).push_back(column);
     }
     if (bests.empty() || table.rows.empty()) {
-        for (ChartView* view : {scatter_, parallel_}) view->setTile(messageTile(tr("There are no results to compare.")));
+        for (ChartView* view : {scatter_, parallel_})
+            view->setTile(messageTile(tr("There are no results to compare.")));
         return;
     }
     // What varies most says most.
     std::vector<std::size_t> varied = params;
-    std::ranges::stable_sort(varied, std::greater(), [&](std::size_t column) { return table.rows.front().cells[column].number ? distinctValues(table, column) : 0; });
+    std::ranges::stable_sort(varied, std::greater(), [&](std::size_t column) {
+        const bool numeric = std::ranges::any_of(
+            table.rows, [&](const RunTable::Row& row) { return row.cells[column].number.has_value(); });
+        return distinctValues(table, column) * 2 + (numeric ? 1 : 0);
+    });
     const auto fill = [&](QComboBox& box, std::initializer_list<std::vector<std::size_t>> lists) {
         Choices choices;
         std::vector<std::size_t> columns;
         for (const std::vector<std::size_t>& list : lists) columns.insert(columns.end(), list.begin(), list.end());
-        for (const std::size_t column : columns) choices.emplace_back(oneLine(table.headings[column].title), table.headings[column].title);
+        for (const std::size_t column : columns)
+            choices.emplace_back(oneLine(table.headings[column].title), table.headings[column].title);
         setChoices(box, choices);
         return columns[static_cast<std::size_t>(box.currentIndex())];
     };
     const std::size_t across = fill(*across_, {varied, {bests.rbegin(), bests.rend() - 1}, others});
     const std::size_t up = fill(*up_, {bests, others, params});
-    scatter_->setTile({choiceOf(*across_) + "\n" + choiceOf(*up_), [runs = runs_, across, up](const Plot* /*previous*/, const std::stop_token& /*stop*/) { return scatterPlot(runs, across, up); }});
+    scatter_->setTile({choiceOf(*across_) + "\n" + choiceOf(*up_),
+                       [runs = runs_, across, up](const Plot* /*previous*/, const std::stop_token& /*stop*/) {
+                           return scatterPlot(runs, across, up);
+                       }});
 
     constexpr std::size_t mostAxes = 7;
     const std::size_t leftOut = varied.size() - std::min(varied.size(), mostAxes - 1);
     varied.resize(varied.size() - leftOut);
-    if (varied.empty()) std::ranges::copy_if(bests, std::back_inserter(varied), [&](std::size_t column) { return column != up; });
+    if (varied.empty())
+        std::ranges::copy_if(bests, std::back_inserter(varied), [&](std::size_t column) { return column != up; });
     varied.push_back(up);
-    parallel_->setTile({"parallel", [runs = runs_, varied, leftOut](const Plot* /*previous*/, const std::stop_token& /*stop*/) { return parallelPlot(runs, varied, leftOut); }});
+    parallel_->setTile(
+        {"parallel", [runs = runs_, varied, leftOut](const Plot* /*previous*/, const std::stop_token& /*stop*/) {
+             return parallelPlot(runs, varied, leftOut);
+         }});
 }
 
 }  // namespace trialview

@@ -14,7 +14,9 @@
 
 namespace trialview {
 
-TableCell numberCell(double number) { return {.text = qt(roundedText(number)), .value = {number}, .toolTip = qt(exactText(number))}; }
+TableCell numberCell(double number) {
+    return {.text = qt(roundedText(number)), .value = {number}, .toolTip = qt(exactText(number))};
+}
 
 void DataTableModel::setContent(TableContent content) {
     beginResetModel();
@@ -32,7 +34,9 @@ void DataTableModel::arrange() {
         order_.push_back(row);
         if (column >= 0) keys[row] = content_.cell(row, static_cast<std::size_t>(column)).value;
     }
-    if (column >= 0) std::ranges::stable_sort(order_, [&](std::size_t a, std::size_t b) { return sortsBefore(keys[a], keys[b], descending_); });
+    if (column >= 0)
+        std::ranges::stable_sort(
+            order_, [&](std::size_t a, std::size_t b) { return sortsBefore(keys[a], keys[b], descending_); });
 }
 
 void DataTableModel::sort(int column, Qt::SortOrder order) {
@@ -43,21 +47,25 @@ void DataTableModel::sort(int column, Qt::SortOrder order) {
     arrange();
     std::vector<int> places(content_.rows);
     for (std::size_t i = 0; i < order_.size(); ++i) places[order_[i]] = static_cast<int>(i);
-    for (const QModelIndex& old : persistentIndexList()) changePersistentIndex(old, index(places[before[static_cast<std::size_t>(old.row())]], old.column()));
+    for (const QModelIndex& old : persistentIndexList())
+        changePersistentIndex(old, index(places[before[static_cast<std::size_t>(old.row())]], old.column()));
     emit layoutChanged({}, VerticalSortHint);
 }
 
 QVariant DataTableModel::data(const QModelIndex& index, int role) const {
-    constexpr std::array served{Qt::DisplayRole, Qt::ToolTipRole, Qt::DecorationRole, Qt::CheckStateRole, Qt::TextAlignmentRole, Qt::FontRole, Qt::ForegroundRole};
+    constexpr std::array served{Qt::DisplayRole,       Qt::ToolTipRole, Qt::DecorationRole, Qt::CheckStateRole,
+                                Qt::TextAlignmentRole, Qt::FontRole,    Qt::ForegroundRole};
     if (!index.isValid() || std::ranges::find(served, role) == served.end()) return {};
     const TableCell cell = content_.cell(contentRow(index.row()), static_cast<std::size_t>(index.column()));
     switch (role) {
         case Qt::DisplayRole: return cell.text;
-        case Qt::ToolTipRole: return cell.text.isEmpty() ? QVariant() : plainToolTip(cell.toolTip.isEmpty() ? cell.text : cell.toolTip);
+        case Qt::ToolTipRole:
+            return cell.text.isEmpty() ? QVariant() : plainToolTip(cell.toolTip.isEmpty() ? cell.text : cell.toolTip);
         case Qt::DecorationRole: return cell.swatch.isValid() ? cell.swatch : QVariant();
         case Qt::ForegroundRole: return cell.muted ? Theme::current().muted : QVariant();
         case Qt::CheckStateRole: return cell.checked ? (*cell.checked ? Qt::Checked : Qt::Unchecked) : QVariant();
-        case Qt::TextAlignmentRole: return static_cast<int>(Qt::AlignVCenter | (cell.value.number ? Qt::AlignRight : Qt::AlignLeft));
+        case Qt::TextAlignmentRole:
+            return static_cast<int>(Qt::AlignVCenter | (cell.value.number ? Qt::AlignRight : Qt::AlignLeft));
         default: break;
     }
     QFont bold;
@@ -72,7 +80,8 @@ QVariant DataTableModel::headerData(int section, Qt::Orientation orientation, in
 }
 
 Qt::ItemFlags DataTableModel::flags(const QModelIndex& index) const {
-    return QAbstractTableModel::flags(index) | (index.isValid() && index.column() == 0 ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);
+    return QAbstractTableModel::flags(index) |
+           (index.isValid() && index.column() == 0 ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);
 }
 
 bool DataTableModel::setData(const QModelIndex& index, const QVariant& value, int role) {
@@ -107,7 +116,8 @@ void DataTable::setContent(TableContent content) {
     for (const std::size_t row : selectedContentRows()) selected.insert(model_->content().id(row));
     const QPoint scroll(horizontalScrollBar()->value(), verticalScrollBar()->value());
     std::map<QString, int> widths;
-    for (int column = 0; column < model_->columnCount() && model_->rowCount() > 0; ++column) widths[model_->content().headings[column]] = columnWidth(column);
+    for (int column = 0; column < model_->columnCount() && model_->rowCount() > 0; ++column)
+        widths[model_->content().headings[column]] = columnWidth(column);
 
     model_->setContent(std::move(content));
     {
@@ -118,14 +128,17 @@ void DataTable::setContent(TableContent content) {
     constexpr int mostFitted = 200;
     for (int column = 0; column < std::min(model_->columnCount(), mostFitted); ++column) {
         // Columns only grow, so that live rows do not make the table twitch.
-        const int fitted = std::min(widest, std::max(sizeHintForColumn(column) + 14, horizontalHeader()->sectionSizeHint(column)));
+        const int fitted =
+            std::min(widest, std::max(sizeHintForColumn(column) + 14, horizontalHeader()->sectionSizeHint(column)));
         setColumnWidth(column, std::max(fitted, widths[model_->content().headings[column]]));
     }
     QItemSelection selection;
     for (int row = 0; row < model_->rowCount() && !selected.empty(); ++row) {
-        if (selected.contains(model_->content().id(model_->contentRow(row)))) selection.select(model_->index(row, 0), model_->index(row, model_->columnCount() - 1));
+        if (selected.contains(model_->content().id(model_->contentRow(row))))
+            selection.select(model_->index(row, 0), model_->index(row, model_->columnCount() - 1));
     }
-    if (!selection.empty()) selectionModel()->setCurrentIndex(selection.front().topLeft(), QItemSelectionModel::NoUpdate);
+    if (!selection.empty())
+        selectionModel()->setCurrentIndex(selection.front().topLeft(), QItemSelectionModel::NoUpdate);
     selectionModel()->select(selection, QItemSelectionModel::Select);
     updateGeometries();
     horizontalScrollBar()->setValue(scroll.x());
@@ -135,7 +148,8 @@ void DataTable::setContent(TableContent content) {
 std::vector<std::size_t> DataTable::selectedContentRows() const {
     std::vector<std::size_t> rows;
     for (const QItemSelectionRange& range : selectionModel()->selection()) {
-        for (int row = range.top(); range.left() == 0 && row <= range.bottom(); ++row) rows.push_back(model_->contentRow(row));
+        for (int row = range.top(); range.left() == 0 && row <= range.bottom(); ++row)
+            rows.push_back(model_->contentRow(row));
     }
     return rows;
 }
@@ -157,10 +171,12 @@ void DataTable::copy(TableStyle style) const {
     for (const QString& heading : content.headings) columns.push_back(heading.simplified().toStdString());
     const auto rows = [&](TableWriter& out) {
         for (int row = 0; row < model_->rowCount(); ++row) {
-            for (std::size_t column = 0; column < columns.size() && (all || selectionModel()->isRowSelected(row)); ++column) {
+            for (std::size_t column = 0; column < columns.size() && (all || selectionModel()->isRowSelected(row));
+                 ++column) {
                 const TableCell cell = content.cell(model_->contentRow(row), column);
                 // A spreadsheet gets every digit; a document gets what the table shows.
-                cell.value.number && style != TableStyle::Markdown ? out.number(*cell.value.number) : out.text(cell.text.toStdString());
+                cell.value.number&& style != TableStyle::Markdown ? out.number(*cell.value.number)
+                                                                  : out.text(cell.text.toStdString());
             }
         }
     };

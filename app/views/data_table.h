@@ -10,7 +10,7 @@ namespace trialview {
 
 struct TableCell {
     QString text;
-    Value value{};       ///< For sorting and copying.
+    Value value{};  ///< For sorting and copying.
     bool strong = false, muted = false;
     QColor swatch{};
     std::optional<bool> checked{};
@@ -39,8 +39,12 @@ public:
     std::size_t contentRow(int row) const { return order_[static_cast<std::size_t>(row)]; }
     int sortColumn() const { return static_cast<int>(content_.headings.indexOf(sortHeading_)); }
 
-    int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : static_cast<int>(order_.size()); }
-    int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : static_cast<int>(content_.headings.size()); }
+    int rowCount(const QModelIndex& parent = {}) const override {
+        return parent.isValid() ? 0 : static_cast<int>(order_.size());
+    }
+    int columnCount(const QModelIndex& parent = {}) const override {
+        return parent.isValid() ? 0 : static_cast<int>(content_.headings.size());
+    }
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
     Qt::ItemFlags flags(const QModelIndex& index) const override;

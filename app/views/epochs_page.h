@@ -20,7 +20,8 @@ private:
     std::vector<std::size_t> shownColumns(std::optional<Expression>& rowFilter);
     void markSelection();
 
-    QComboBox *run_ = makeCombo("epochRun", 14), *decider_ = makeCombo("epochMetric", 16), *direction_ = makeCombo("epochDirection");
+    QComboBox *run_ = makeCombo("epochRun", 22), *decider_ = makeCombo("epochMetric", 16),
+              *direction_ = makeCombo("epochDirection");
     QLineEdit* filter_ = new QLineEdit;
     QLabel* message_ = makePlainLabel();
     DataTable *table_ = new DataTable, *bestAndCurrent_ = new DataTable;

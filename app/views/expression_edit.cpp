@@ -12,7 +12,8 @@
 
 namespace trialview {
 
-ExpressionEdit::ExpressionEdit(const Session& session) : session_(session), names_(new QStringListModel(this)), completer_(new QCompleter(names_, this)) {
+ExpressionEdit::ExpressionEdit(const Session& session)
+    : session_(session), names_(new QStringListModel(this)), completer_(new QCompleter(names_, this)) {
     setClearButtonEnabled(true);
     completer_->setWidget(this);
     completer_->setFilterMode(Qt::MatchContains);
@@ -42,11 +43,15 @@ void ExpressionEdit::offerCompletions() {
         for (const std::string& name : Selection::paramKeys(runs, false)) names.append(qt(quotedName(name)));
         for (const std::string& name : metricNamesOf(*selection)) names.append(qt(quotedName(name)));
         for (const std::string& name : functionNames()) names.append(qt(name) + "(");
-        names_->setStringList(names << "name" << "status" << "tag" << "note");
+        names_->setStringList(names << "name"
+                                    << "status"
+                                    << "tag"
+                                    << "note");
     }
     const QString word = text().mid(wordStart(), cursorPosition() - wordStart());
     completer_->setCompletionPrefix(word);
-    const bool finished = word.isEmpty() || word.front().isDigit() || names_->stringList().contains(word) || word == "and" || word == "or" || text().count('"') % 2 == 1;
+    const bool finished = word.isEmpty() || word.front().isDigit() || names_->stringList().contains(word) ||
+                          word == "and" || word == "or" || text().count('"') % 2 == 1;
     finished ? completer_->popup()->hide() : completer_->complete();
 }
 
@@ -54,7 +59,8 @@ void ExpressionEdit::keyPressEvent(QKeyEvent* event) {
     const bool takes = event->key() == Qt::Key_Tab || event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
     if (takes && completer_->popup()->isVisible()) {
         // The completer inserts the current row once this has declined the key.
-        if (!completer_->popup()->currentIndex().isValid()) completer_->popup()->setCurrentIndex(completer_->completionModel()->index(0, 0));
+        if (!completer_->popup()->currentIndex().isValid())
+            completer_->popup()->setCurrentIndex(completer_->completionModel()->index(0, 0));
         return event->ignore();
     }
     QLineEdit::keyPressEvent(event);
@@ -69,7 +75,8 @@ void ExpressionEdit::pointAt(std::optional<std::size_t> position) {
         QTextCharFormat format;
         format.setForeground(Theme::current().alarm);
         format.setBackground(withOpacity(Theme::current().alarm, 0.18));
-        marks.append({QInputMethodEvent::TextFormat, static_cast<int>(start) - cursorPosition(), static_cast<int>((space < 0 ? text().size() : space) - start), format});
+        marks.append({QInputMethodEvent::TextFormat, static_cast<int>(start) - cursorPosition(),
+                      static_cast<int>((space < 0 ? text().size() : space) - start), format});
     }
     // A line edit takes formats only from an input method.
     QInputMethodEvent event({}, marks);

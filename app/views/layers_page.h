@@ -23,7 +23,8 @@ private:
     void fillCollections(const Run& run);
     void open(const Readout& readout);
 
-    QComboBox *run_ = makeCombo("layerRun", 16), *collection_ = makeCombo("layerCollection", 14), *statistic_ = makeCombo("layerStatistic");
+    QComboBox *run_ = makeCombo("layerRun", 22), *collection_ = makeCombo("layerCollection", 14),
+              *statistic_ = makeCombo("layerStatistic");
     QCheckBox* log_ = new QCheckBox(tr("Log colours"));
     ChartView* heat_ = new ChartView;
     bool followNames_ = false;

@@ -25,13 +25,15 @@ void readCard(MediaCard& card) {
     const Result<Media> media = card.record.store->readMedia(card.record);
     card.text = media ? qt(validUtf8(media->text.substr(0, longestText))) : qt(media.error());
     if (!media) return;
-    if (media->text.size() > longestText || media->images.size() > mostImages) card.text += QObject::tr("\n(The rest is not shown.)");
+    if (media->text.size() > longestText || media->images.size() > mostImages)
+        card.text += QObject::tr("\n(The rest is not shown.)");
     for (const std::string& bytes : std::span(media->images).first(std::min(media->images.size(), mostImages))) {
         QByteArray data = QByteArray::fromStdString(bytes);
         QBuffer buffer(&data);
         // Only what TensorBoard's writers make: an SVG could name local files.
         const QByteArray format = QImageReader::imageFormat(&buffer);
-        QImage image = format == "png" || format == "jpeg" || format == "gif" ? QImageReader(&buffer, format).read() : QImage();
+        QImage image =
+            format == "png" || format == "jpeg" || format == "gif" ? QImageReader(&buffer, format).read() : QImage();
         if (image.isNull()) {
             card.text += QObject::tr("An image could not be decoded.\n");
             continue;
@@ -39,7 +41,9 @@ void readCard(MediaCard& card) {
         // Small pictures grow by whole pixels, so that they stay sharp.
         const int factor = std::max(1, 160 / std::max(1, std::min(image.height(), image.width())));
         image = image.scaled(image.size() * std::min(factor, std::max(1, 800 / image.width())));
-        card.images.append(image.width() > 800 || image.height() > 800 ? image.scaled(800, 800, Qt::KeepAspectRatio, Qt::SmoothTransformation) : image);
+        card.images.append(image.width() > 800 || image.height() > 800
+                               ? image.scaled(800, 800, Qt::KeepAspectRatio, Qt::SmoothTransformation)
+                               : image);
     }
 }
 
@@ -115,7 +119,8 @@ void MediaPage::refresh() {
         if (entry.media) names.emplace_back(oneLine(entry.name), entry.name);
     }
     setChoices(*name_, names);
-    if (std::exchange(followNames_, false) && session().hasNameSelection()) choose(*name_, session().chosenNames().front()->name);
+    if (std::exchange(followNames_, false) && session().hasNameSelection())
+        choose(*name_, session().chosenNames().front()->name);
 
     std::vector<std::pair<const ChosenRun*, const MediaSeries*>> found;
     std::set<std::int64_t> steps;
@@ -143,23 +148,31 @@ void MediaPage::refresh() {
         for (const MediaRecord& record : *series->records) own = record.step <= step ? record.step : own;
         for (const MediaRecord& record : *series->records) {
             if (record.step != own) continue;
-            cards.push_back({seriesLabel({run->label, {}, series->id.worker, series->id.mode}) + tr(" \u00b7 step %1").arg(own), record});
+            cards.push_back(
+                {seriesLabel({run->label, {}, series->id.worker, series->id.mode}) + tr(" \u00b7 step %1").arg(own),
+                 record});
             key += fmt::format("\n{} {} {}", run->label, fmt::ptr(record.store.get()), record.offset);
         }
     }
     if (std::exchange(shownKey_, key) == key && area_->widget() != nullptr) return;
-    const QString note = cards.empty() ? tr("The shown runs have no text or images.") : cards.size() > mostMediaCards ? tr("%1 more are not shown: check fewer runs.").arg(cards.size() - mostMediaCards) : "";
+    const QString note = cards.empty() ? tr("The shown runs have no text or images.")
+                         : cards.size() > mostMediaCards
+                             ? tr("%1 more are not shown: check fewer runs.").arg(cards.size() - mostMediaCards)
+                             : "";
     cards.resize(std::min(cards.size(), mostMediaCards));
     const auto read = [cards](const std::stop_token& /*stop*/) {
         std::vector<MediaCard> result = cards;
         std::ranges::for_each(result, readCard);
         return result;
     };
-    reading_.run(read, [this, note](const std::vector<MediaCard>& ready) {
-        const int scroll = area_->verticalScrollBar()->value();
-        area_->setWidget(cardsWidget(ready, note));
-        area_->verticalScrollBar()->setValue(scroll);
-    }, LatestJob::Earlier::Finish);
+    reading_.run(
+        read,
+        [this, note](const std::vector<MediaCard>& ready) {
+            const int scroll = area_->verticalScrollBar()->value();
+            area_->setWidget(cardsWidget(ready, note));
+            area_->verticalScrollBar()->setValue(scroll);
+        },
+        LatestJob::Earlier::Finish);
 }
 
 }  // namespace trialview

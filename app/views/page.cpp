@@ -1,6 +1,8 @@
 #include "app/views/page.h"
 
 #include <QAbstractItemView>
+#include <QMenu>
+#include <QPushButton>
 
 #include "app/qt_text.h"
 
@@ -19,10 +21,13 @@ void Page::invalidate() {
     stale_ = true;
     if (!isVisible() || std::exchange(scheduled_, true)) return;
     // One change in the session can send several signals.
-    QMetaObject::invokeMethod(this, [this] {
-        scheduled_ = false;
-        if (std::exchange(stale_, false)) refresh();
-    }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+            scheduled_ = false;
+            if (std::exchange(stale_, false)) refresh();
+        },
+        Qt::QueuedConnection);
 }
 
 void Page::showEvent(QShowEvent* /*event*/) {
@@ -40,8 +45,17 @@ QAction* Page::addControl(const QString& label, QWidget* control) {
         row->addWidget(caption);
     }
     row->addWidget(control);
-    holder->setSizePolicy(control->sizePolicy().horizontalPolicy() == QSizePolicy::Expanding ? QSizePolicy::Expanding : QSizePolicy::Fixed, QSizePolicy::Fixed);
+    holder->setSizePolicy(control->sizePolicy().horizontalPolicy() == QSizePolicy::Expanding ? QSizePolicy::Expanding
+                                                                                             : QSizePolicy::Fixed,
+                          QSizePolicy::Fixed);
     return controls_->addWidget(holder);
+}
+
+QMenu* Page::addMenuButton(const QString& text) {
+    auto* button = new QPushButton(text);
+    button->setMenu(new QMenu(button));
+    addControl({}, button);
+    return button->menu();
 }
 
 const ChosenRun* Page::fillRuns(QComboBox& box, const std::function<bool(const Run&)>& has) {
@@ -50,14 +64,16 @@ const ChosenRun* Page::fillRuns(QComboBox& box, const std::function<bool(const R
         if (has(*run->run)) runs.emplace_back(oneLine(run->label), run->run->folder);
     }
     setChoices(box, runs);
-    if (followedFocus_ != session_.focusedRun() && choose(box, session_.focusedRun())) followedFocus_ = session_.focusedRun();
+    if (followedFocus_ != session_.focusedRun() && choose(box, session_.focusedRun()))
+        followedFocus_ = session_.focusedRun();
     return session_.selection()->find(choiceOf(box));
 }
 
 QComboBox* makeCombo(const QString& name, int characters) {
     auto* box = new QComboBox;
     box->setObjectName(name);
-    box->setSizeAdjustPolicy(characters > 0 ? QComboBox::AdjustToMinimumContentsLengthWithIcon : QComboBox::AdjustToContents);
+    box->setSizeAdjustPolicy(characters > 0 ? QComboBox::AdjustToMinimumContentsLengthWithIcon
+                                            : QComboBox::AdjustToContents);
     box->setMinimumContentsLength(characters);
     box->setIconSize({0, 0});
     box->setMaxVisibleItems(24);
@@ -104,7 +120,8 @@ QLabel* makePlainLabel() {
 }
 
 QString seriesLabel(const SeriesId& id) {
-    return oneLine(id.name + (id.mode == Mode::Global ? "" : fmt::format(" \u00b7 {}", modeName(id.mode))) + (id.worker.empty() ? "" : " \u00b7 " + id.worker));
+    return oneLine(id.name + (id.mode == Mode::Global ? "" : fmt::format(" \u00b7 {}", modeName(id.mode))) +
+                   (id.worker.empty() ? "" : " \u00b7 " + id.worker));
 }
 
 }  // namespace trialview

@@ -32,6 +32,7 @@ protected:
     QToolBar& controls() const { return *controls_; }
     QVBoxLayout& body() const { return *body_; }
     QAction* addControl(const QString& label, QWidget* control);
+    QMenu* addMenuButton(const QString& text);
 
     /// A list of the shown runs for which `has` holds. It follows the focused run; returns the chosen one.
     const ChosenRun* fillRuns(QComboBox& box, const std::function<bool(const Run&)>& has);

@@ -30,8 +30,12 @@ public:
         emit headerDataChanged(Qt::Horizontal, 0, columnCount() - 1);
     }
 
-    int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : static_cast<int>(slice_->rows); }
-    int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : static_cast<int>(slice_->columns); }
+    int rowCount(const QModelIndex& parent = {}) const override {
+        return parent.isValid() ? 0 : static_cast<int>(slice_->rows);
+    }
+    int columnCount(const QModelIndex& parent = {}) const override {
+        return parent.isValid() ? 0 : static_cast<int>(slice_->columns);
+    }
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
         const std::uint64_t first = orientation == Qt::Horizontal ? slice_->firstColumn : slice_->firstRow;
@@ -47,7 +51,8 @@ public:
             case Qt::DisplayRole: return floating ? qt(roundedText(value, 4)) : oneLine(slice_->textAt(row, column));
             case Qt::ToolTipRole: return plainToolTip(oneLine(slice_->textAt(row, column)));
             case Qt::ForegroundRole: return std::isfinite(value) ? QVariant() : Theme::current().alarm;
-            case Qt::TextAlignmentRole: return static_cast<int>(Qt::AlignVCenter | (slice_->values.empty() ? Qt::AlignLeft : Qt::AlignRight));
+            case Qt::TextAlignmentRole:
+                return static_cast<int>(Qt::AlignVCenter | (slice_->values.empty() ? Qt::AlignLeft : Qt::AlignRight));
             default: return {};
         }
     }
@@ -61,13 +66,17 @@ namespace {
 std::string tensorKey(const SeriesId& id) { return fmt::format("{}\n{}\n{}", id.name, modeName(id.mode), id.worker); }
 
 const TensorRecord& nearestRecord(const TensorSeries& series, std::int64_t step) {
-    return *std::ranges::min_element(*series.records, {}, [&](const TensorRecord& r) { return std::abs(static_cast<double>(r.step) - static_cast<double>(step)); });
+    return *std::ranges::min_element(*series.records, {}, [&](const TensorRecord& r) {
+        return std::abs(static_cast<double>(r.step) - static_cast<double>(step));
+    });
 }
 
 std::string statisticsText(const Statistics& s) {
-    std::string text = fmt::format("{} NaN \u00b7 {} infinite \u00b7 {} zero", withCommas(s.nans), withCommas(s.infinities), withCommas(s.zeros));
+    std::string text = fmt::format("{} NaN \u00b7 {} infinite \u00b7 {} zero", withCommas(s.nans),
+                                   withCommas(s.infinities), withCommas(s.zeros));
     for (const Statistic statistic : {Statistic::Min, Statistic::Max, Statistic::Mean, Statistic::Std, Statistic::L2}) {
-        if (s.finite() > 0) text += fmt::format(" \u00b7 {}\u00a0{}", statisticName(statistic), roundedText(valueOf(s, statistic)));
+        if (s.finite() > 0)
+            text += fmt::format(" \u00b7 {}\u00a0{}", statisticName(statistic), roundedText(valueOf(s, statistic)));
     }
     return text;
 }
@@ -78,16 +87,23 @@ struct Inspection {
     PlotPtr plot;
 };
 
-Inspection inspectTensor(const TensorRecord& record, const std::optional<TensorRecord>& other, const Shape& position, const QString& title, StatisticsCache& cache, const std::stop_token& stop) {
+Inspection inspectTensor(const TensorRecord& record, const std::optional<TensorRecord>& other, const Shape& position,
+                         const QString& title, StatisticsCache& cache, const std::stop_token& stop) {
     Inspection result;
-    result.summary = fmt::format("{} {} \u00b7 {}", dtypeName(record.dtype), record.shape.empty() ? "scalar" : shapeText(record.shape), counted(elementCount(record.shape).value_or(0), "element"));
-    const auto withStatistics = [&](TensorSlice slice) { return TensorDifference{std::move(slice), cache.of(record, stop).value_or(Statistics{})}; };
-    Result<TensorDifference> read = other ? differenceOf(record, *other, position, stop) : sliceOf(record, position).map(withStatistics);
+    result.summary = fmt::format("{} {} \u00b7 {}", dtypeName(record.dtype),
+                                 record.shape.empty() ? "scalar" : shapeText(record.shape),
+                                 counted(elementCount(record.shape).value_or(0), "element"));
+    const auto withStatistics = [&](TensorSlice slice) {
+        return TensorDifference{std::move(slice), cache.of(record, stop).value_or(Statistics{})};
+    };
+    Result<TensorDifference> read =
+        other ? differenceOf(record, *other, position, stop) : sliceOf(record, position).map(withStatistics);
     if (!read) {
         result.plot = messagePlot(title, QObject::tr("No values to show: %1").arg(oneLine(read.error())));
         return result;
     }
-    if (read->statistics.count > 0) result.summary += (other ? " \u00b7 of the difference: " : " \u00b7 ") + statisticsText(read->statistics);
+    if (read->statistics.count > 0)
+        result.summary += (other ? " \u00b7 of the difference: " : " \u00b7 ") + statisticsText(read->statistics);
     result.plot = slicePlot(read->slice, title);
     result.slice = std::make_shared<const TensorSlice>(std::move(read->slice));
     return result;
@@ -109,7 +125,7 @@ TensorsPage::TensorsPage(Session& session) : Page(session), slice_(new SliceMode
     positionRow_->addWidget(step_, 1);
     table_->setObjectName("tensorGrid");
     table_->setModel(slice_);
-    table_->horizontalHeader()->setDefaultSectionSize(table_->fontMetrics().averageCharWidth() * 12);
+    table_->horizontalHeader()->setDefaultSectionSize(table_->fontMetrics().horizontalAdvance("-0.0001234") + 14);
     table_->verticalHeader()->setDefaultSectionSize(table_->fontMetrics().height() + 5);
     auto* halves = new QSplitter;
     halves->addWidget(heat_);
@@ -120,7 +136,8 @@ TensorsPage::TensorsPage(Session& session) : Page(session), slice_(new SliceMode
     body().addWidget(summary_);
     body().addWidget(halves, 1);
 
-    for (QComboBox* box : {run_, tensor_, other_}) connect(box, &QComboBox::currentIndexChanged, this, &TensorsPage::invalidate);
+    for (QComboBox* box : {run_, tensor_, other_})
+        connect(box, &QComboBox::currentIndexChanged, this, &TensorsPage::invalidate);
     connect(step_, &QSlider::valueChanged, this, &TensorsPage::invalidate);
     connect(save_, &QPushButton::clicked, this, &TensorsPage::save);
     connect(&session, &Session::focusChanged, this, &TensorsPage::invalidate);
@@ -143,23 +160,33 @@ const TensorSeries* TensorsPage::fillTensors(const ChosenRun& run) {
         if (!reductionOf(series.id.name)) all.push_back(&series);
     }
     // Single numbers last: they are better seen as charts.
-    std::ranges::stable_partition(all, [](const TensorSeries* series) { return elementCount(series->records->front().shape) != 1; });
-    const bool severalWorkers = std::ranges::any_of(all, [&](const TensorSeries* series) { return series->id.worker != all.front()->id.worker; });
+    std::ranges::stable_partition(
+        all, [](const TensorSeries* series) { return elementCount(series->records->front().shape) != 1; });
+    const bool severalWorkers = std::ranges::any_of(
+        all, [&](const TensorSeries* series) { return series->id.worker != all.front()->id.worker; });
     Choices tensors;
-    for (const TensorSeries* series : all) tensors.emplace_back(seriesLabel({series->id.name, {}, severalWorkers ? series->id.worker : "", series->id.mode}), tensorKey(series->id));
+    for (const TensorSeries* series : all)
+        tensors.emplace_back(
+            seriesLabel({series->id.name, {}, severalWorkers ? series->id.worker : "", series->id.mode}),
+            tensorKey(series->id));
     setChoices(*tensor_, tensors);
     if (all.empty()) return nullptr;
     if (std::exchange(followNames_, false)) {
         const std::vector<const CatalogEntry*> names = session().chosenNames();
-        const auto isChosen = [&](const TensorSeries* series) { return std::ranges::any_of(names, [&](const CatalogEntry* entry) { return entry->name == series->id.metric; }); };
+        const auto isChosen = [&](const TensorSeries* series) {
+            return std::ranges::any_of(names,
+                                       [&](const CatalogEntry* entry) { return entry->name == series->id.metric; });
+        };
         const auto first = std::ranges::find_if(all, isChosen);
-        if (first != all.end() && !isChosen(all[static_cast<std::size_t>(tensor_->currentIndex())])) choose(*tensor_, tensorKey((*first)->id));
+        if (first != all.end() && !isChosen(all[static_cast<std::size_t>(tensor_->currentIndex())]))
+            choose(*tensor_, tensorKey((*first)->id));
     }
     if (wanted_) choose(*tensor_, tensorKey(wanted_->id));
     return all[static_cast<std::size_t>(tensor_->currentIndex())];
 }
 
-std::optional<TensorRecord> TensorsPage::fillOthers(const ChosenRun& run, const TensorSeries& series, const TensorRecord& record) {
+std::optional<TensorRecord> TensorsPage::fillOthers(const ChosenRun& run, const TensorSeries& series,
+                                                    const TensorRecord& record) {
     const std::vector<TensorRecord>& records = *series.records;
     Choices others{{tr("nothing"), ""}, {tr("the step before"), "before"}};
     std::vector<const TensorRecord*> meant{nullptr, &record == records.data() ? &record : &record - 1};
@@ -193,7 +220,8 @@ Shape TensorsPage::fillPosition(const Shape& shape) {
         const bool isRow = axis + std::min<std::size_t>(shape.size(), 2) == shape.size();
         const bool isColumn = !isRow && axis + 1 == shape.size();
         const auto extent = static_cast<std::int64_t>(isRow ? rows : isColumn ? columns : 1);
-        const auto last = static_cast<int>(std::clamp<std::int64_t>(axis < shape.size() ? shape[axis] - extent : 0, 0, std::numeric_limits<int>::max()));
+        const auto last = static_cast<int>(std::clamp<std::int64_t>(axis < shape.size() ? shape[axis] - extent : 0, 0,
+                                                                    std::numeric_limits<int>::max()));
         const QSignalBlocker quiet(field);
         field.setMaximum(last);
         field.setSingleStep(static_cast<int>(extent));
@@ -210,7 +238,9 @@ void TensorsPage::refresh() {
     if (wanted_ && !choose(*run_, wanted_->run)) wanted_.reset();
     const ChosenRun* run = session().selection()->find(choiceOf(*run_));
     const TensorSeries* series = run != nullptr ? fillTensors(*run) : nullptr;
-    if (series == nullptr) return showNothing(tr("The shown runs have no saved tensors. They come from smdebug trials and HDF5 checkpoints."));
+    if (series == nullptr)
+        return showNothing(
+            tr("The shown runs have no saved tensors. They come from smdebug trials and HDF5 checkpoints."));
 
     const std::vector<TensorRecord>& records = *series->records;
     const bool atEnd = step_->value() == step_->maximum() || !shown_;
@@ -218,29 +248,42 @@ void TensorsPage::refresh() {
     step_->setRange(0, static_cast<int>(records.size()) - 1);
     step_->setEnabled(records.size() > 1);
     if (atEnd) step_->setValue(step_->maximum());
-    if (const auto wanted = std::exchange(wanted_, std::nullopt); wanted && wanted->step) step_->setValue(static_cast<int>(&nearestRecord(*series, *wanted->step) - records.data()));
+    if (const auto wanted = std::exchange(wanted_, std::nullopt); wanted && wanted->step)
+        step_->setValue(static_cast<int>(&nearestRecord(*series, *wanted->step) - records.data()));
     const TensorRecord& record = records[static_cast<std::size_t>(step_->value())];
     stepLabel_->setText(tr("Step %1  (%2 of %3)").arg(record.step).arg(step_->value() + 1).arg(records.size()));
 
     const std::optional<TensorRecord> other = fillOthers(*run, *series, record);
     std::string title = fmt::format("{} at step {}", series->id.name, record.step);
-    if (other) title += fmt::format(" \u2212 {}step {}", choiceOf(*other_).starts_with("run ") ? other_->currentText().toStdString() + " at " : "", other->step);
+    if (other)
+        title += fmt::format(" \u2212 {}step {}",
+                             choiceOf(*other_).starts_with("run ") ? other_->currentText().toStdString() + " at " : "",
+                             other->step);
     inspect(record, other, fillPosition(record.shape), oneLine(title));
 }
 
-void TensorsPage::inspect(const TensorRecord& record, const std::optional<TensorRecord>& other, const Shape& position, const QString& title) {
+void TensorsPage::inspect(const TensorRecord& record, const std::optional<TensorRecord>& other, const Shape& position,
+                          const QString& title) {
     shown_ = record;
     save_->setEnabled(record.store != nullptr);
     // A live run refreshes the page at each append; the same tensor is not read again.
-    const std::string key = fmt::format("{} {} {} {} {}", fmt::ptr(record.store.get()), record.offset, fmt::ptr(other ? other->store.get() : nullptr), shapeText(position), title.toStdString());
+    const std::string key =
+        fmt::format("{} {} {} {} {}", fmt::ptr(record.store.get()), record.offset,
+                    fmt::ptr(other ? other->store.get() : nullptr), shapeText(position), title.toStdString());
     if (std::exchange(shownKey_, key) == key) return;
-    const auto read = [record, other, position, title, cache = session().statistics()](const std::stop_token& stop) { return inspectTensor(record, other, position, title, *cache, stop); };
-    reading_.run(read, [this, tileKey = choiceOf(*tensor_)](const Inspection& inspection) {
-        summary_->setText(qt(inspection.summary));
-        slice_->setSlice(inspection.slice);
-        table_->setVisible(inspection.slice->rows > 0);
-        heat_->setTile({tileKey, [plot = inspection.plot](const Plot* /*previous*/, const std::stop_token& /*stop*/) { return plot; }});
-    }, step_->isSliderDown() ? LatestJob::Earlier::Finish : LatestJob::Earlier::Cancel);
+    const auto read = [record, other, position, title, cache = session().statistics()](const std::stop_token& stop) {
+        return inspectTensor(record, other, position, title, *cache, stop);
+    };
+    reading_.run(
+        read,
+        [this, tileKey = choiceOf(*tensor_)](const Inspection& inspection) {
+            summary_->setText(qt(inspection.summary));
+            slice_->setSlice(inspection.slice);
+            table_->setVisible(inspection.slice->rows > 0);
+            heat_->setTile({tileKey, [plot = inspection.plot](const Plot* /*previous*/,
+                                                              const std::stop_token& /*stop*/) { return plot; }});
+        },
+        step_->isSliderDown() ? LatestJob::Earlier::Finish : LatestJob::Earlier::Cancel);
 }
 
 void TensorsPage::showNothing(const QString& why) {
@@ -257,7 +300,8 @@ void TensorsPage::showNothing(const QString& why) {
 
 void TensorsPage::save() {
     if (!shown_) return;
-    const QString name = tensor_->currentText().replace(QRegularExpression("[^\\w.-]+"), "_") + QString("_%1.npy").arg(shown_->step);
+    const QString name =
+        tensor_->currentText().replace(QRegularExpression("[^\\w.-]+"), "_") + QString("_%1.npy").arg(shown_->step);
     auto* chooser = new QFileDialog(this, tr("Save Tensor"), name, "*.npy");
     chooser->setAttribute(Qt::WA_DeleteOnClose);
     chooser->setAcceptMode(QFileDialog::AcceptSave);
@@ -266,9 +310,12 @@ void TensorsPage::save() {
         const auto write = [record, path = nativePath(file)](const std::stop_token& /*stop*/) {
             return writeAtomically(path, [&](const ByteSink& sink) { return writeNpy(record, sink); });
         };
-        saving_.run(write, [this](const Result<void>& written) {
-            if (!written) showMessage(this, tr("Cannot Save the Tensor"), qt(written.error()));
-        }, LatestJob::Earlier::Finish);
+        saving_.run(
+            write,
+            [this](const Result<void>& written) {
+                if (!written) showMessage(this, tr("Cannot Save the Tensor"), qt(written.error()));
+            },
+            LatestJob::Earlier::Finish);
     });
     chooser->open();
 }

@@ -27,13 +27,16 @@ public:
 private:
     void refresh() override;
     const TensorSeries* fillTensors(const ChosenRun& run);
-    std::optional<TensorRecord> fillOthers(const ChosenRun& run, const TensorSeries& series, const TensorRecord& record);
+    std::optional<TensorRecord> fillOthers(const ChosenRun& run, const TensorSeries& series,
+                                           const TensorRecord& record);
     Shape fillPosition(const Shape& shape);
-    void inspect(const TensorRecord& record, const std::optional<TensorRecord>& other, const Shape& position, const QString& title);
+    void inspect(const TensorRecord& record, const std::optional<TensorRecord>& other, const Shape& position,
+                 const QString& title);
     void showNothing(const QString& why);
     void save();
 
-    QComboBox *run_ = makeCombo("tensorRun", 14), *tensor_ = makeCombo("tensor", 30), *other_ = makeCombo("tensorOther", 14);
+    QComboBox *run_ = makeCombo("tensorRun", 14), *tensor_ = makeCombo("tensor", 30),
+              *other_ = makeCombo("tensorOther", 14);
     QSlider* step_ = new QSlider(Qt::Horizontal);
     QLabel *stepLabel_ = new QLabel, *summary_ = makePlainLabel();
     QHBoxLayout* positionRow_ = new QHBoxLayout;

@@ -21,7 +21,8 @@ public:
     void openWorkspace(const std::string& file);
 
 private:
-    QFileDialog* choose(const QString& title, QFileDialog::FileMode mode, const QString& filter, const std::function<void(const std::string&)>& use);
+    QFileDialog* choose(const QString& title, QFileDialog::FileMode mode, const QString& filter,
+                        const std::function<void(const std::string&)>& use);
     void askForRemote();
     void saveWorkspaceAs();
 

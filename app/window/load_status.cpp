@@ -26,15 +26,22 @@ LoadStatus::LoadStatus(Session& session) : session_(session) {
 void LoadStatus::showState() {
     const SourceState& source = session_.source();
     const bool loading = !source.progress.complete || source.fetching;
-    const auto [done, total] = source.fetching ? std::pair(source.fetching->doneBytes, source.fetching->totalBytes) : std::pair(source.progress.doneBytes, source.progress.totalBytes);
-    const QString amount = total == 0 ? "" : tr(" %1 of %2").arg(locale().formattedDataSize(static_cast<qint64>(done), 0), locale().formattedDataSize(static_cast<qint64>(total), 0));
+    const auto [done, total] = source.fetching ? std::pair(source.fetching->doneBytes, source.fetching->totalBytes)
+                                               : std::pair(source.progress.doneBytes, source.progress.totalBytes);
+    const QString amount = total == 0 ? ""
+                                      : tr(" %1 of %2")
+                                            .arg(locale().formattedDataSize(static_cast<qint64>(done), 0),
+                                                 locale().formattedDataSize(static_cast<qint64>(total), 0));
     std::size_t points = 0;
     for (const RunPtr& run : source.trial->runs) {
         for (const ScalarSeries& series : run->scalars) points += series.points.size();
     }
-    const QString state = session_.paused() ? (loading ? tr("Stopped after%1: not everything is shown").arg(amount) : tr("Paused"))
-                          : source.fetching ? tr("Fetching%1").arg(amount) : loading ? tr("Loading%1").arg(amount)
-                          : source.polling ? tr("Watching by polling") : tr("Watching");
+    const QString state = session_.paused()
+                              ? (loading ? tr("Stopped after%1: not everything is shown").arg(amount) : tr("Paused"))
+                          : source.fetching ? tr("Fetching%1").arg(amount)
+                          : loading         ? tr("Loading%1").arg(amount)
+                          : source.polling  ? tr("Watching by polling")
+                                            : tr("Watching");
     text_->setText(session_.workspace().sources.empty() ? "" : qt(counted(points, "point")) + " \u00b7 " + state);
     bar_->setVisible(loading && !session_.paused());
     bar_->setMaximum(total == 0 ? 0 : 1000);

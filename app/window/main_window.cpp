@@ -57,7 +57,8 @@ MainWindow::MainWindow() {
     saving_.setInterval(3000);
     connect(&session_, &Session::workspaceChanged, &saving_, qOverload<>(&QTimer::start));
     connect(&saving_, &QTimer::timeout, this, [this] {
-        if (const Result<void> saved = preferences_.saveLastWorkspace(workspace()); !saved) statusBar()->showMessage(oneLine(saved.error()), 8000);
+        if (const Result<void> saved = preferences_.saveLastWorkspace(workspace()); !saved)
+            statusBar()->showMessage(oneLine(saved.error()), 8000);
     });
     showState();
 }
@@ -85,19 +86,24 @@ void MainWindow::addPages() {
     auto* hint = new QLabel;
     hint->setEnabled(false);
     hint->setContentsMargins(0, 0, 8, 0);
-    statusBar()->insertPermanentWidget(0, hint);
+    statusBar()->addPermanentWidget(hint);
     const auto showHint = [this, hint] {
-        const bool table = qobject_cast<EpochsPage*>(&currentPage()) != nullptr || qobject_cast<MediaPage*>(&currentPage()) != nullptr;
-        hint->setText(center_->currentWidget() != pages_ || table           ? QString()
-                      : qobject_cast<ComparePage*>(&currentPage()) != nullptr ? tr("Drag in a plot to select runs \u00b7 double-click for all")
-                      : qobject_cast<LayersPage*>(&currentPage()) != nullptr  ? tr("Click a cell to open that layer \u00b7 drag to zoom")
-                                                                              : tr("Drag or Ctrl+wheel zooms \u00b7 Shift+drag pans \u00b7 double-click resets"));
+        const bool table =
+            qobject_cast<EpochsPage*>(&currentPage()) != nullptr || qobject_cast<MediaPage*>(&currentPage()) != nullptr;
+        hint->setText(center_->currentWidget() != pages_ || table ? QString()
+                      : qobject_cast<ComparePage*>(&currentPage()) != nullptr
+                          ? tr("Drag in a plot to select runs \u00b7 double-click for all")
+                      : qobject_cast<LayersPage*>(&currentPage()) != nullptr
+                          ? tr("Click a cell to open that layer \u00b7 drag to zoom")
+                          : tr("Drag or Ctrl+wheel zooms \u00b7 Shift+drag pans \u00b7 double-click resets"));
     };
     connect(pages_, &QTabWidget::currentChanged, hint, showHint);
     connect(center_, &QStackedWidget::currentChanged, hint, showHint);
     connect(&session_, &Session::revealed, this, [=, this](const Destination& destination) {
         if (destination.kind == SeriesKind::Tensor) tensors->goTo(destination);
-        pages_->setCurrentWidget(destination.kind == SeriesKind::Tensor ? tensors : destination.kind == SeriesKind::Histogram ? histograms : static_cast<Page*>(charts));
+        pages_->setCurrentWidget(destination.kind == SeriesKind::Tensor      ? tensors
+                                 : destination.kind == SeriesKind::Histogram ? histograms
+                                                                             : static_cast<Page*>(charts));
     });
 }
 
@@ -135,7 +141,8 @@ QDockWidget* MainWindow::addReport(const QString& title, const QString& noun, QM
 void MainWindow::addPanels(QMenu& viewMenu) {
     auto* runs = new RunsPanel(session_);
     auto* names = new NamesPanel(session_);
-    sidePanels_ = {addDock(tr("Runs"), runs, Qt::LeftDockWidgetArea, viewMenu), addDock(tr("Names"), names, Qt::LeftDockWidgetArea, viewMenu)};
+    sidePanels_ = {addDock(tr("Runs"), runs, Qt::LeftDockWidgetArea, viewMenu),
+                   addDock(tr("Names"), names, Qt::LeftDockWidgetArea, viewMenu)};
     QDockWidget* findings = addReport<FindingsPanel>(tr("Findings"), "finding", viewMenu);
     tabifyDockWidget(findings, addReport<ProblemsPanel>(tr("Problems"), "problem", viewMenu));
     connect(names, &NamesPanel::picked, this, &MainWindow::showPageFor);
@@ -151,7 +158,9 @@ void MainWindow::addPanels(QMenu& viewMenu) {
 }
 
 void MainWindow::addMenus(QMenu& viewMenu) {
-    for (int i = 0; i < pages_->count(); ++i) viewMenu.addAction(pages_->tabText(i), tr("Ctrl+%1").arg(i + 1), this, [this, i] { pages_->setCurrentIndex(i); });
+    for (int i = 0; i < pages_->count(); ++i)
+        viewMenu.addAction(pages_->tabText(i), tr("Ctrl+%1").arg(i + 1), this,
+                           [this, i] { pages_->setCurrentIndex(i); });
     viewMenu.addSeparator();
     viewMenu.addAction(tr("Reset &Zoom"), tr("Ctrl+0"), this, [this] { currentPage().resetZoom(); });
     QAction* dark = viewMenu.addAction(tr("&Dark Theme"), tr("Ctrl+D"), this, [this](bool on) {
@@ -165,7 +174,9 @@ void MainWindow::addMenus(QMenu& viewMenu) {
     QMenu& dataMenu = *menuBar()->addMenu(tr("&Data"));
     dataMenu.addAction(tr("&Reload Now"), QKeySequence::Refresh, &session_, &Session::reloadNow);
     QAction* pause = dataMenu.addAction(tr("&Pause Watching"), tr("Ctrl+P"), &session_, &Session::setPaused);
-    QAction* checkpoints = dataMenu.addAction(tr("Fetch Remote &Checkpoints"), this, [this](bool on) { session_.change([&](Workspace& w) { w.checkpoints = on; }); });
+    QAction* checkpoints = dataMenu.addAction(tr("Fetch Remote &Checkpoints"), this, [this](bool on) {
+        session_.change([&](Workspace& w) { w.checkpoints = on; });
+    });
     for (QAction* action : {pause, checkpoints}) action->setCheckable(true);
     connect(&session_, &Session::sourceChanged, this, [=, this] {
         pause->setChecked(session_.paused());
@@ -178,7 +189,10 @@ void MainWindow::addMenus(QMenu& viewMenu) {
     dataMenu.addAction(tr("&Health Rules\u2026"), this, [this] { openThresholdsDialog(this, session_); });
 
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About trialview"), this, [this] {
-        showMessage(this, tr("About trialview"), tr("trialview %1\nA viewer for machine-learning training runs.\n\nFree software under the GNU GPL, version 3 or later.").arg(TRIALVIEW_VERSION));
+        showMessage(this, tr("About trialview"),
+                    tr("trialview %1\nA viewer for machine-learning training runs.\n\nFree software under the GNU GPL, "
+                       "version 3 or later.")
+                        .arg(TRIALVIEW_VERSION));
     });
 }
 
@@ -209,7 +223,8 @@ void MainWindow::showState() {
     QStringList causes;
     for (const auto* list : {&source.fetchProblems, &source.trial->failures, &source.trial->diagnostics}) {
         for (const Diagnostic& problem : *list) {
-            if (causes.size() < 4 && (source.fetchProblems.empty() || list == &source.fetchProblems)) causes.append(oneLine(problem.text()));
+            if (causes.size() < 4 && (source.fetchProblems.empty() || list == &source.fetchProblems))
+                causes.append(oneLine(problem.text()));
         }
     }
     if (sources.empty()) {
@@ -217,12 +232,16 @@ void MainWindow::showState() {
     } else if (loading) {
         welcome_->setState(session_.paused() ? tr("Stopped") : tr("Fetching\u2026"), oneLine(joined(sources, ", ")));
     } else {
-        welcome_->setState(tr("Nothing to show yet"), causes.join("\n\n") + tr("\n\nRuns appear here as soon as they are written. For a log in a format of your own, add a pattern under Data."));
+        welcome_->setState(tr("Nothing to show yet"),
+                           causes.join("\n\n") + tr("\n\nRuns appear here as soon as they are written. For a log in a "
+                                                    "format of your own, add a pattern under Data."));
     }
     // A folder of checkpoints has no scalars: begin with what it has.
     const Catalog& catalog = *session_.catalog();
-    if (!loading && !catalog.empty() && std::exchange(choosePage_, false) && std::ranges::none_of(catalog, &CatalogEntry::scalar)) {
-        pages_->setCurrentWidget(catalog.front().media ? static_cast<Page*>(findChild<MediaPage*>()) : findChild<HistogramsPage*>());
+    if (!loading && !catalog.empty() && std::exchange(choosePage_, false) &&
+        std::ranges::none_of(catalog, &CatalogEntry::scalar)) {
+        pages_->setCurrentWidget(catalog.front().media ? static_cast<Page*>(findChild<MediaPage*>())
+                                                       : findChild<HistogramsPage*>());
     }
 }
 
@@ -236,7 +255,9 @@ Workspace MainWindow::workspace() {
 void MainWindow::open(Workspace workspace) {
     for (const std::string& source : workspace.sources) preferences_.addRecent(source);
     session_.open(std::move(workspace));
-    const auto stored = [this](const std::string& key) { return QByteArray::fromBase64(QByteArray::fromStdString(session_.viewSetting(key))); };
+    const auto stored = [this](const std::string& key) {
+        return QByteArray::fromBase64(QByteArray::fromStdString(session_.viewSetting(key)));
+    };
     if (!isVisible()) restoreGeometry(stored("geometry"));
     if (center_->currentWidget() == pages_ && restoreState(stored("docks"))) {
         for (QDockWidget* panel : sidePanels_) panel->setProperty("closed", panel->isHidden());
@@ -248,22 +269,27 @@ void MainWindow::open(Workspace workspace) {
 void MainWindow::openSources(const std::vector<std::string>& sources, bool added) {
     Workspace next = added ? workspace() : freshWorkspace(workspace());
     for (const std::string& source : sources) {
-        if (std::ranges::find(next.sources, absoluteSource(source)) == next.sources.end()) next.sources.push_back(absoluteSource(source));
+        if (std::ranges::find(next.sources, absoluteSource(source)) == next.sources.end())
+            next.sources.push_back(absoluteSource(source));
     }
     open(next.sources == session_.workspace().sources ? workspace() : std::move(next));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (const Result<void> saved = preferences_.saveLastWorkspace(workspace()); !saved) qWarning("trialview: %s", printable(saved.error()).c_str());
+    if (const Result<void> saved = preferences_.saveLastWorkspace(workspace()); !saved)
+        qWarning("trialview: %s", printable(saved.error()).c_str());
     QMainWindow::closeEvent(event);
 }
 
-void MainWindow::dragEnterEvent(QDragEnterEvent* event) { event->setAccepted(std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile)); }
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile));
+}
 
 void MainWindow::dropEvent(QDropEvent* event) {
     std::vector<std::string> paths;
     for (const QUrl& url : event->mimeData()->urls()) {
-        if (url.isLocalFile()) paths.push_back(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toUtf8()).toStdString());
+        if (url.isLocalFile())
+            paths.push_back(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toUtf8()).toStdString());
     }
     if (paths.size() == 1 && paths.front().ends_with(workspaceEnding)) return files_->openWorkspace(paths.front());
     openSources(paths, !session_.source().trial->runs.empty());

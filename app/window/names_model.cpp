@@ -22,11 +22,14 @@ void NamesModel::setNames(std::shared_ptr<const Catalog> catalog, std::vector<st
 
 // A name's internal id is its collection's row plus one; a collection's is 0.
 QModelIndex NamesModel::index(int row, int column, const QModelIndex& parent) const {
-    return hasIndex(row, column, parent) ? createIndex(row, column, parent.isValid() ? static_cast<quintptr>(parent.row()) + 1 : 0) : QModelIndex();
+    return hasIndex(row, column, parent)
+               ? createIndex(row, column, parent.isValid() ? static_cast<quintptr>(parent.row()) + 1 : 0)
+               : QModelIndex();
 }
 
 QModelIndex NamesModel::parent(const QModelIndex& child) const {
-    return child.internalId() == 0 ? QModelIndex() : createIndex(static_cast<int>(child.internalId() - 1), 0, quintptr{0});
+    return child.internalId() == 0 ? QModelIndex()
+                                   : createIndex(static_cast<int>(child.internalId() - 1), 0, quintptr{0});
 }
 
 int NamesModel::rowCount(const QModelIndex& parent) const {
@@ -40,7 +43,9 @@ const CatalogEntry& NamesModel::entryOf(const QModelIndex& index) const {
     return (*catalog_)[found_[index.internalId() == 0 ? starts_[row] : starts_[index.internalId() - 1] + row]];
 }
 
-NamesModel::Key NamesModel::keyOf(const QModelIndex& index) const { return {entryOf(index).collection, index.internalId() == 0 ? "" : entryOf(index).name}; }
+NamesModel::Key NamesModel::keyOf(const QModelIndex& index) const {
+    return {entryOf(index).collection, index.internalId() == 0 ? "" : entryOf(index).name};
+}
 
 QModelIndex NamesModel::indexOf(const Key& key) const {
     for (int row = 0; row < rowCount(); ++row) {
@@ -60,12 +65,22 @@ QVariant NamesModel::data(const QModelIndex& index, int role) const {
     if (index.internalId() == 0) {
         QFont bold;
         bold.setWeight(QFont::DemiBold);
-        return role == Qt::DisplayRole ? tr("%1  (%2)").arg(oneLine(entry.collection), qt(withCommas(static_cast<std::size_t>(rowCount(index))))) : role == Qt::FontRole ? bold : QVariant();
+        return role == Qt::DisplayRole
+                   ? tr("%1  (%2)")
+                         .arg(oneLine(entry.collection), qt(withCommas(static_cast<std::size_t>(rowCount(index)))))
+               : role == Qt::FontRole ? bold
+                                      : QVariant();
     }
-    if (role == Qt::DisplayRole) return oneLine(std::string_view(entry.name).substr(entry.name.starts_with(entry.collection + "/") ? entry.collection.size() + 1 : 0));
+    if (role == Qt::DisplayRole)
+        return oneLine(std::string_view(entry.name)
+                           .substr(entry.name.starts_with(entry.collection + "/") ? entry.collection.size() + 1 : 0));
     if (role != Qt::ToolTipRole) return {};
     std::vector<std::string> facts;
-    for (const auto& [is, kind] : {std::pair{entry.scalar, "scalar"}, {entry.tensor, "saved tensor"}, {!entry.reductions.empty(), "reductions"}, {entry.histogram, "histogram"}, {entry.media, "text or images"}}) {
+    for (const auto& [is, kind] : {std::pair{entry.scalar, "scalar"},
+                                   {entry.tensor, "saved tensor"},
+                                   {!entry.reductions.empty(), "reductions"},
+                                   {entry.histogram, "histogram"},
+                                   {entry.media, "text or images"}}) {
         if (is) facts.emplace_back(kind);
     }
     for (const Mode mode : allModes) {
@@ -76,7 +91,8 @@ QVariant NamesModel::data(const QModelIndex& index, int role) const {
 
 Qt::ItemFlags NamesModel::flags(const QModelIndex& index) const {
     if (!index.isValid() || index.internalId() == 0) return QAbstractItemModel::flags(index);
-    return Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemNeverHasChildren | (entryOf(index).scalar ? Qt::ItemIsDragEnabled : Qt::NoItemFlags);
+    return Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemNeverHasChildren |
+           (entryOf(index).scalar ? Qt::ItemIsDragEnabled : Qt::NoItemFlags);
 }
 
 QStringList NamesModel::mimeTypes() const { return {metricsMimeType}; }

@@ -59,8 +59,10 @@ NamesPanel::NamesPanel(Session& session) : session_(session) {
     column->addLayout(row);
     column->addWidget(tree_);
 
-    connect(search_, &QLineEdit::textChanged, this, [this](const QString& text) { session_.change([&](Workspace& w) { w.search = text.toStdString(); }); });
-    connect(showAll_, &QToolButton::clicked, this, [this] { session_.change([](Workspace& w) { w.selectedNames.clear(); }); });
+    connect(search_, &QLineEdit::textChanged, this,
+            [this](const QString& text) { session_.change([&](Workspace& w) { w.search = text.toStdString(); }); });
+    connect(showAll_, &QToolButton::clicked, this,
+            [this] { session_.change([](Workspace& w) { w.selectedNames.clear(); }); });
     const auto remember = [this](const QModelIndex& index) {
         if (!restoring_) expanded_[model_->keyOf(index).first] = tree_->isExpanded(index);
     };

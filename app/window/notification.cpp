@@ -10,7 +10,8 @@ void notifyDesktop(const QString& title, const QString& text) {
     QDBusMessage message = QDBusMessage::createMethodCall(service, "/org/freedesktop/Notifications", service, "Notify");
     constexpr int usualTimeout = -1;
     // The body may hold markup; the title may not.
-    message << "trialview" << 0U << "trialview" << title << text.toHtmlEscaped() << QStringList() << QVariantMap() << usualTimeout;
+    message << "trialview" << 0U << "trialview" << title << text.toHtmlEscaped() << QStringList() << QVariantMap()
+            << usualTimeout;
     QDBusConnection::sessionBus().send(message);
 }
 

@@ -10,18 +10,22 @@ namespace {
 
 constexpr std::string_view lastWorkspaceName = "last-session.trialview";
 
-QString configFolder() { return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/trialview"; }
+QString configFolder() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/trialview";
+}
 
 }  // namespace
 
-Preferences::Preferences() : folder_(nativePath(configFolder())), settings_(configFolder() + "/settings.ini", QSettings::IniFormat) {
+Preferences::Preferences()
+    : folder_(nativePath(configFolder())), settings_(configFolder() + "/settings.ini", QSettings::IniFormat) {
     if (!settings_.contains("version")) settings_.setValue("version", version);
 }
 
 // In percent-encoding, since a path need not be Unicode.
 std::vector<std::string> Preferences::recent() const {
     std::vector<std::string> sources;
-    for (const QString& stored : settings_.value("recent").toStringList()) sources.push_back(QByteArray::fromPercentEncoding(stored.toUtf8()).toStdString());
+    for (const QString& stored : settings_.value("recent").toStringList())
+        sources.push_back(QByteArray::fromPercentEncoding(stored.toUtf8()).toStdString());
     return sources;
 }
 
@@ -51,11 +55,15 @@ Result<void> Preferences::saveLastWorkspace(const Workspace& workspace) const {
     return saveWorkspace(workspace, folder_ / lastWorkspaceName);
 }
 
-Result<std::string> demoFolder() {
+Result<Workspace> withDemo(Workspace workspace) {
     std::error_code ignored;
     const fs::path beside = fs::read_symlink("/proc/self/exe", ignored).parent_path();
     for (const fs::path& folder : {beside / "demo", beside / "../share/trialview/demo"}) {
-        if (stampOf(folder)) return fs::canonical(folder, ignored).string();
+        if (!stampOf(folder)) continue;
+        workspace.sources.push_back(fs::canonical(folder, ignored));
+        // One of its runs diverges, and would flatten all the others.
+        workspace.chartOptions.ignoreOutliers = true;
+        return workspace;
     }
     return failure("the demo is not installed beside {}", beside.string());
 }

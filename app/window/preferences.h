@@ -29,7 +29,7 @@ private:
     QSettings settings_;
 };
 
-/// The sample runs, beside a built program or under an installed one's `share`.
-Result<std::string> demoFolder();
+/// `workspace` with the sample runs, which lie beside a built program or under an installed one's `share`.
+Result<Workspace> withDemo(Workspace workspace);
 
 }  // namespace trialview

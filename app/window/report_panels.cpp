@@ -16,11 +16,14 @@ TableCell plainCell(std::string_view text) { return {oneLine(text), {std::nullop
 FindingsPanel::FindingsPanel(Session& session) : session_(session) {
     setObjectName("findings");
     setSelectionMode(SingleSelection);
+    setTextElideMode(Qt::ElideRight);
     horizontalHeader()->setStretchLastSection(true);
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     connect(&session.health(), &HealthMonitor::changed, this, &FindingsPanel::showFindings);
     connect(&session, &Session::selectionChanged, this, &FindingsPanel::showFindings);
-    const auto follow = [this](const QModelIndex& index) { session_.reveal(Destination(destinations_[table().contentRow(index.row())])); };
+    const auto follow = [this](const QModelIndex& index) {
+        session_.reveal(Destination(destinations_[table().contentRow(index.row())]));
+    };
     connect(this, &DataTable::clicked, this, follow);
     connect(this, &DataTable::activated, this, follow);
 }
@@ -40,11 +43,16 @@ void FindingsPanel::showFindings() {
     const auto cell = [selection, rows](std::size_t row, std::size_t column) {
         const auto& [run, finding] = rows[row];
         if (column == 3) return numberCell(static_cast<double>(finding.at.step));
-        TableCell result = plainCell(column == 0 ? run->label : column == 1 ? std::string(factsOf(finding.rule).name) : column == 2 ? finding.id.name : finding.detail);
+        TableCell result = plainCell(column == 0   ? run->label
+                                     : column == 1 ? std::string(factsOf(finding.rule).name)
+                                     : column == 2 ? finding.id.name
+                                                   : finding.detail);
         if (column == 0 && selection->runs.size() > 1) result.swatch = Theme::current().colorOf(run->color, run->shade);
         return result;
     };
-    const auto id = [selection, rows](std::size_t row) { return rows[row].first->run->folder + std::string(factsOf(rows[row].second.rule).name); };
+    const auto id = [selection, rows](std::size_t row) {
+        return rows[row].first->run->folder + std::string(factsOf(rows[row].second.rule).name);
+    };
     setContent({{tr("Run"), tr("Rule"), tr("Name"), tr("Step"), tr("Evidence")}, rows.size(), cell, id});
     emit countChanged(rows.size());
 }
@@ -60,7 +68,8 @@ ProblemsPanel::ProblemsPanel(Session& session) : session_(session) {
 void ProblemsPanel::showProblems() {
     const SourceState& source = session_.source();
     std::vector<Diagnostic> problems = source.fetchProblems;
-    if (!source.fetching && source.fetchProblems.empty()) problems.insert(problems.end(), source.trial->failures.begin(), source.trial->failures.end());
+    if (!source.fetching && source.fetchProblems.empty())
+        problems.insert(problems.end(), source.trial->failures.begin(), source.trial->failures.end());
     // A cut tail waits for its rest as long as the file may still be written.
     const auto isOverdue = [&](const Diagnostic& problem) {
         const auto stamp = stampOf(problem.file);
@@ -71,8 +80,12 @@ void ProblemsPanel::showProblems() {
     }
     if (problems == shown_) return;
     shown_ = problems;
-    const auto cell = [problems](std::size_t row, std::size_t column) { return plainCell(column == 0 ? problems[row].file : column == 1 ? problems[row].place : problems[row].cause); };
-    setContent({{tr("File"), tr("Place"), tr("Cause")}, problems.size(), cell, [problems](std::size_t row) { return problems[row].text(); }});
+    const auto cell = [problems](std::size_t row, std::size_t column) {
+        return plainCell(column == 0 ? problems[row].file : column == 1 ? problems[row].place : problems[row].cause);
+    };
+    setContent({{tr("File"), tr("Place"), tr("Cause")}, problems.size(), cell, [problems](std::size_t row) {
+                    return problems[row].text();
+                }});
     emit countChanged(problems.size());
 }
 

@@ -15,18 +15,27 @@ namespace {
 QString runToolTip(const ChosenRun& run, const SelectionContext& context, const HealthMonitor::Findings& findings) {
     QStringList lines{oneLine(run.run->folder), QObject::tr("Read from: %1").arg(qt(joined(run.run->formats, ", ")))};
     const double silence = std::max(0.0, currentTime() - lastActivityOf(*run.run, context));
-    const double rounded = silence < 120 ? std::round(silence) : silence < 86400 ? std::round(silence / 60) * 60 : std::round(silence / 86400) * 86400;
-    lines.append(run.run->finished ? QObject::tr("Finished") : QObject::tr("Last wrote %1 ago, and has not marked its end").arg(qt(durationText(rounded))));
+    const double rounded = silence < 120     ? std::round(silence)
+                           : silence < 86400 ? std::round(silence / 60) * 60
+                                             : std::round(silence / 86400) * 86400;
+    lines.append(run.run->finished
+                     ? QObject::tr("Finished")
+                     : QObject::tr("Last wrote %1 ago, and has not marked its end").arg(qt(durationText(rounded))));
     if (!run.note.tags.empty()) lines.append(QObject::tr("Tags: %1").arg(oneLine(joined(run.note.tags, ", "))));
     if (!run.note.note.empty()) lines.append(oneLine(run.note.note));
     const auto found = findings.find(run.run->folder);
-    for (const Finding& finding : found != findings.end() ? found->second : std::vector<Finding>()) lines.append("\u26a0 " + qt(factsOf(finding.rule).name));
+    for (const Finding& finding : found != findings.end() ? found->second : std::vector<Finding>())
+        lines.append("\u26a0 " + qt(factsOf(finding.rule).name));
     return lines.join('\n');
 }
 
 }  // namespace
 
-RunsPanel::RunsPanel(Session& session) : session_(session), filter_(new ExpressionEdit(session)), sortBy_(new ExpressionEdit(session)), showOptions_(new QToolButton) {
+RunsPanel::RunsPanel(Session& session)
+    : session_(session),
+      filter_(new ExpressionEdit(session)),
+      sortBy_(new ExpressionEdit(session)),
+      showOptions_(new QToolButton) {
     filter_->setObjectName("runFilter");
     filter_->setPlaceholderText(tr("Filter: lr < 0.1 and best(acc) > 0.9"));
     problem_->setObjectName("runProblem");
@@ -34,7 +43,7 @@ RunsPanel::RunsPanel(Session& session) : session_(session), filter_(new Expressi
     showOptions_->setText(tr("Top, group, colour"));
     showOptions_->setObjectName("runOptions");
     showOptions_->setCheckable(true);
-    showOptions_->setAutoRaise(true);
+
     list_->setObjectName("runs");
     list_->setFrameShape(QFrame::StyledPanel);
     list_->horizontalHeader()->hide();
@@ -61,7 +70,8 @@ RunsPanel::RunsPanel(Session& session) : session_(session), filter_(new Expressi
         connect(field, &QLineEdit::textEdited, &typing_, qOverload<>(&QTimer::start));
         connect(field, &QLineEdit::returnPressed, this, &RunsPanel::applyChoices);
     }
-    for (QComboBox* box : {groupBy_, colorBy_, labelBy_}) connect(box, &QComboBox::activated, this, &RunsPanel::applyChoices);
+    for (QComboBox* box : {groupBy_, colorBy_, labelBy_})
+        connect(box, &QComboBox::activated, this, &RunsPanel::applyChoices);
     connect(top_, &QSpinBox::valueChanged, this, &RunsPanel::applyChoices);
     connect(showOptions_, &QToolButton::toggled, options, &QWidget::setVisible);
     connect(all_, &QCheckBox::clicked, this, [this] {
@@ -72,7 +82,8 @@ RunsPanel::RunsPanel(Session& session) : session_(session), filter_(new Expressi
         session_.changeNote(list_->table().content().id(index), [&](RunNote& note) { note.hidden = !shown; });
     });
     connect(list_, &DataTable::rowsChosen, this, [this] {
-        if (selectedFolders().size() <= 1) session_.focusRun(selectedFolders().empty() ? "" : selectedFolders().front());
+        if (selectedFolders().size() <= 1)
+            session_.focusRun(selectedFolders().empty() ? "" : selectedFolders().front());
     });
     connect(list_, &DataTable::doubleClicked, this, [this] { openRunDialog(this, session_, selectedFolders()); });
     connect(list_, &QWidget::customContextMenuRequested, this, [this] {
@@ -102,7 +113,8 @@ QWidget* RunsPanel::makeOptions() {
     groupBy_->setInsertPolicy(QComboBox::NoInsert);
     groupBy_->lineEdit()->setPlaceholderText(tr("params, or /regex/"));
     folderPattern_->setPlaceholderText("lr(?P<lr>[0-9.]+)");
-    folderPattern_->setToolTip(plainToolTip(tr("Named groups find params in run names. Names such as lr=0.01_seed=3 need no pattern.")));
+    folderPattern_->setToolTip(
+        plainToolTip(tr("Named groups find params in run names. Names such as lr=0.01_seed=3 need no pattern.")));
     auto* options = new QWidget;
     auto* form = new QFormLayout(options);
     form->setContentsMargins(0, 0, 0, 2);
@@ -122,7 +134,9 @@ QWidget* RunsPanel::makeOptions() {
 void RunsPanel::applyChoices() {
     typing_.stop();
     // The top of what? The likeliest metric, until the user names another.
-    const std::vector<std::string> likely = top_->value() > 0 && sortBy_->expression().empty() && !sortBy_->hasFocus() ? defaultMetricsOf(*session_.selection()) : std::vector<std::string>();
+    const std::vector<std::string> likely = top_->value() > 0 && sortBy_->expression().empty() && !sortBy_->hasFocus()
+                                                ? defaultMetricsOf(*session_.selection())
+                                                : std::vector<std::string>();
     if (!likely.empty()) sortBy_->setText(qt(likely.front()));
     session_.change([&](Workspace& workspace) {
         RunChoices& choices = workspace.choices;
@@ -144,7 +158,8 @@ void RunsPanel::showChoices() {
     top_->setValue(static_cast<int>(choices.top));
     groupBy_->setEditText(qt(choices.groupBy));
     folderPattern_->setText(qt(choices.folderPattern));
-    showOptions_->setChecked(choices.top > 0 || !(choices.groupBy + choices.colorBy + choices.labelBy + choices.folderPattern).empty());
+    showOptions_->setChecked(choices.top > 0 ||
+                             !(choices.groupBy + choices.colorBy + choices.labelBy + choices.folderPattern).empty());
 }
 
 std::vector<std::string> RunsPanel::selectedFolders() const {
@@ -166,20 +181,24 @@ void RunsPanel::showRuns() {
         const bool baseline = selection->baseline && &selection->runs[*selection->baseline] == &run;
         TableCell result{.toolTip = runToolTip(run, session_.context(), findings)};
         if (column == 1) {
-            result.text = (findings.contains(run.run->folder) ? "\u26a0 " : "") + (run.status == RunStatus::Idle ? QString() : qt(statusName(run.status)));
+            result.text = (findings.contains(run.run->folder) ? "\u26a0 " : "") + qt(statusName(run.status));
             result.muted = true;
             return result;
         }
-        result.text = oneLine(run.label) + (baseline ? tr(" (baseline)") : "") + (run.note.tags.empty() ? "" : oneLine(" #" + joined(run.note.tags, " #")));
+        result.text = oneLine(run.label) + (baseline ? tr(" (baseline)") : "") +
+                      (run.note.tags.empty() ? "" : oneLine(" #" + joined(run.note.tags, " #")));
         result.checked = !run.note.hidden;
         if (selection->runs.size() > 1) result.swatch = Theme::current().colorOf(run.color, run.shade);
         return result;
     };
-    list_->setContent({{tr("run"), tr("status")}, listed.size(), cell, [selection, listed](std::size_t row) { return listed[row]->run->folder; }});
+    list_->setContent({{tr("run"), tr("status")}, listed.size(), cell, [selection, listed](std::size_t row) {
+                           return listed[row]->run->folder;
+                       }});
     list_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-    list_->horizontalHeader()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    list_->setColumnWidth(1, fontMetrics().horizontalAdvance("\u26a0 finished") + 10);
     const std::size_t shown = selection->order.size();
-    all_->setText(shown == all.size() ? qt(counted(shown, "run")) : tr("%1 of %2").arg(qt(withCommas(shown)), qt(withCommas(all.size()))));
+    all_->setText(shown == all.size() ? qt(counted(shown, "run"))
+                                      : tr("%1 of %2").arg(qt(withCommas(shown)), qt(withCommas(all.size()))));
     all_->setCheckState(shown == listed.size() ? Qt::Checked : shown == 0 ? Qt::Unchecked : Qt::PartiallyChecked);
 
     const RunChoices& choices = session_.workspace().choices;
@@ -200,8 +219,13 @@ void RunsPanel::showRuns() {
 
 void RunsPanel::showProblems() {
     using In = SelectionProblem::In;
-    const std::map<In, QString> places{{In::Filter, tr("Filter")}, {In::Sort, tr("Top")}, {In::Group, tr("Group")}, {In::FolderPattern, tr("Pattern")},
-                                       {In::Derived, tr("Derived metric")}, {In::Baseline, tr("Baseline")}, {In::Param, tr("Colour or label")}};
+    const std::map<In, QString> places{{In::Filter, tr("Filter")},
+                                       {In::Sort, tr("Top")},
+                                       {In::Group, tr("Group")},
+                                       {In::FolderPattern, tr("Pattern")},
+                                       {In::Derived, tr("Derived metric")},
+                                       {In::Baseline, tr("Baseline")},
+                                       {In::Param, tr("Colour or label")}};
     QStringList lines;
     std::map<In, std::optional<std::size_t>> positions;
     for (const SelectionProblem& problem : session_.selection()->problems) {

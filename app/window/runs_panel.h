@@ -31,7 +31,8 @@ private:
     Session& session_;
     ExpressionEdit *filter_, *sortBy_;
     QSpinBox* top_ = new QSpinBox;
-    QComboBox *groupBy_ = makeCombo("groupBy", 8), *colorBy_ = makeCombo("colorBy", 8), *labelBy_ = makeCombo("labelBy", 8);
+    QComboBox *groupBy_ = makeCombo("groupBy", 8), *colorBy_ = makeCombo("colorBy", 8),
+              *labelBy_ = makeCombo("labelBy", 8);
     QLineEdit* folderPattern_ = new QLineEdit;
     QLabel* problem_ = makePlainLabel();
     QCheckBox* all_ = new QCheckBox;

@@ -32,7 +32,8 @@ QString sampleOf(const fs::path& file) {
     const std::string head = input ? decodedText((*input)->read(0, 64 << 10)) : "";
     QStringList lines;
     std::string scratch;
-    for (const std::string_view line : firstLines(head, mostLines)) lines.append(qt(validUtf8(cleanLine(line, scratch).text)));
+    for (const std::string_view line : firstLines(head, mostLines))
+        lines.append(qt(validUtf8(cleanLine(line, scratch).text)));
     return lines.join('\n');
 }
 
@@ -43,8 +44,10 @@ QString firstLogSample(const std::vector<std::string>& sources) {
     for (const std::string& source : sources) {
         std::error_code error;
         if (fs::is_regular_file(source, error)) return sampleOf(source);
-        for (fs::recursive_directory_iterator entry(source, error), end; !error && entry != end && ++seen < mostEntries; entry.increment(error)) {
-            if (isOneOf(entry->path().extension().native(), {".log", ".out", ".err", ".txt"})) return sampleOf(entry->path());
+        for (fs::recursive_directory_iterator entry(source, error), end; !error && entry != end && ++seen < mostEntries;
+             entry.increment(error)) {
+            if (isOneOf(entry->path().extension().native(), {".log", ".out", ".err", ".txt"}))
+                return sampleOf(entry->path());
         }
     }
     return {};
@@ -60,7 +63,9 @@ QString previewOf(const LogPatterns& patterns, const std::vector<std::string>& l
         std::vector<std::string> parts;
         if (fields.step) parts.push_back(fmt::format("step {}", *fields.step));
         if (!std::isnan(fields.epoch)) parts.push_back("epoch " + exactText(fields.epoch));
-        for (const LogField& field : fields.values) parts.push_back(fmt::format("{} = {}", EpochTable::Heading{field.mode, std::string(field.key)}.title(), exactText(field.value)));
+        for (const LogField& field : fields.values)
+            parts.push_back(fmt::format("{} = {}", EpochTable::Heading{field.mode, std::string(field.key)}.title(),
+                                        exactText(field.value)));
         found.append(oneLine(joined(parts, ",  ")));
     }
     found.prepend(QObject::tr("%1 of %2 match.").arg(found.size()).arg(qt(counted(lines.size(), "line"))));
@@ -80,7 +85,8 @@ QPlainTextEdit* makeCodeEdit(const QString& name, const QString& text, const QSt
 }  // namespace
 
 void openThresholdsDialog(QWidget* parent, Session& session) {
-    auto* dialog = new FormDialog(parent, QObject::tr("Health Rules"), QObject::tr("Thresholds are kept in the workspace."));
+    auto* dialog =
+        new FormDialog(parent, QObject::tr("Health Rules"), QObject::tr("Thresholds are kept in the workspace."));
     auto* grid = new QGridLayout;
     dialog->form().addRow(grid);
     QList<QCheckBox*> switches;
@@ -100,10 +106,14 @@ void openThresholdsDialog(QWidget* parent, Session& session) {
         switches.back()->setChecked(threshold.has_value());
         addRow(switches.back(), threshold.value_or(facts.threshold), qt(facts.meaning));
     }
-    addRow(new QLabel(QObject::tr("stalled after")), session.workspace().stallSeconds, QObject::tr("seconds without new data, at the least"));
-    const auto numberIn = [](const QLineEdit* field) { return parseDouble(trimmed(field->text().toStdString())).value_or(notANumber); };
+    addRow(new QLabel(QObject::tr("stalled after")), session.workspace().stallSeconds,
+           QObject::tr("seconds without new data, at the least"));
+    const auto numberIn = [](const QLineEdit* field) {
+        return parseDouble(trimmed(field->text().toStdString())).value_or(notANumber);
+    };
     const auto fault = [=] {
-        const bool valid = std::ranges::all_of(fields, [&](const QLineEdit* field) { return numberIn(field) >= 0 && std::isfinite(numberIn(field)); });
+        const bool valid = std::ranges::all_of(
+            fields, [&](const QLineEdit* field) { return numberIn(field) >= 0 && std::isfinite(numberIn(field)); });
         return valid ? QString() : QObject::tr("Each threshold must be a number, and not negative.");
     };
     dialog->show(fault, [=, &session] {
@@ -120,11 +130,15 @@ void openThresholdsDialog(QWidget* parent, Session& session) {
 }
 
 void openPatternsDialog(QWidget* parent, Session& session) {
-    auto* dialog = new FormDialog(parent, QObject::tr("Log Patterns"),
-                                  QObject::tr("One regular expression on each line. The groups step, epoch, mode and worker mean what they say; name and value make a pair; any other group is a metric."));
+    auto* dialog =
+        new FormDialog(parent, QObject::tr("Log Patterns"),
+                       QObject::tr("One regular expression on each line. The groups step, epoch, mode and worker mean "
+                                   "what they say; name and value make a pair; any other group is a metric."));
     dialog->resize(760, 520);
-    QPlainTextEdit* patterns = makeCodeEdit("patterns", qt(joined(session.workspace().patterns, "\n")), R"(batch (?P<step>\d+) cost (?P<loss>\S+))");
-    QPlainTextEdit* sample = makeCodeEdit("sample", firstLogSample(session.workspace().sources), QObject::tr("Paste lines of your log here"));
+    QPlainTextEdit* patterns = makeCodeEdit("patterns", qt(joined(session.workspace().patterns, "\n")),
+                                            R"(batch (?P<step>\d+) cost (?P<loss>\S+))");
+    QPlainTextEdit* sample = makeCodeEdit("sample", firstLogSample(session.workspace().sources),
+                                          QObject::tr("Paste lines of your log here"));
     QPlainTextEdit* preview = makeCodeEdit("preview", {}, {});
     patterns->setMaximumHeight(80);
     preview->setReadOnly(true);
@@ -139,13 +153,16 @@ void openPatternsDialog(QWidget* parent, Session& session) {
     dialog->form().addRow(QObject::tr("&Sample"), sample);
     dialog->form().addRow("", load);
     dialog->form().addRow(QObject::tr("Preview"), preview);
-    for (QPlainTextEdit* edit : {patterns, sample}) QObject::connect(edit, &QPlainTextEdit::textChanged, dialog, &FormDialog::recheck);
+    for (QPlainTextEdit* edit : {patterns, sample})
+        QObject::connect(edit, &QPlainTextEdit::textChanged, dialog, &FormDialog::recheck);
     const auto fault = [=] {
         const auto compiled = LogPatterns::compile(nonBlankLines(*patterns));
         preview->setPlainText(compiled ? previewOf(**compiled, nonBlankLines(*sample)) : QString());
         return compiled ? QString() : qt(compiled.error());
     };
-    dialog->show(fault, [patterns, &session] { session.change([&](Workspace& workspace) { workspace.patterns = nonBlankLines(*patterns); }); });
+    dialog->show(fault, [patterns, &session] {
+        session.change([&](Workspace& workspace) { workspace.patterns = nonBlankLines(*patterns); });
+    });
 }
 
 }  // namespace trialview

@@ -46,8 +46,12 @@ WelcomePage::WelcomePage(const QList<QAction*>& actions) {
 
 void WelcomePage::setState(const QString& heading, const QString& text) {
     heading_->setText(heading.isEmpty() ? tr("Open a folder of training runs") : heading);
-    text_->setText(heading.isEmpty() ? tr("Drop it on this window, or use the File menu. trialview reads TensorBoard events, SageMaker Debugger trials, "
-                                          "AllenNLP output, console logs, CSV, JSON lines and HDF5, and never writes into the folder.") : text);
+    text_->setText(
+        heading.isEmpty()
+            ? tr("Drop it on this window, or use the File menu. trialview reads TensorBoard events, SageMaker Debugger "
+                 "trials, "
+                 "AllenNLP output, console logs, CSV, JSON lines and HDF5, and never writes into the folder.")
+            : text);
     text_->setMinimumHeight(text_->heightForWidth(text_->width()));
 }
 
@@ -58,7 +62,8 @@ void WelcomePage::setRecent(const std::vector<std::string>& sources) {
     }
     if (!sources.empty()) recent_->addWidget(new QLabel(tr("Recent")), 0, Qt::AlignHCenter);
     for (const std::string& source : sources) {
-        auto* button = new QPushButton(fontMetrics().elidedText(menuText(source), Qt::ElideMiddle, text_->width() - 40));
+        auto* button =
+            new QPushButton(fontMetrics().elidedText(menuText(source), Qt::ElideMiddle, text_->width() - 40));
         button->setFlat(true);
         button->setCursor(Qt::PointingHandCursor);
         connect(button, &QPushButton::clicked, this, [this, source] { emit recentChosen(source); });

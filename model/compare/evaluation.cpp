@@ -78,7 +78,8 @@ std::optional<Value> propertyOf(const ChosenRun& run, std::string_view name) {
 
 std::optional<ScalarSeries> leaderOf(std::vector<ScalarSeries> all) {
     constexpr std::array preference{Mode::Eval, Mode::Train, Mode::Global, Mode::Test, Mode::Predict};
-    const auto leader = std::ranges::min_element(all, {}, [&](const ScalarSeries& s) { return std::ranges::find(preference, s.id.mode); });
+    const auto leader = std::ranges::min_element(
+        all, {}, [&](const ScalarSeries& s) { return std::ranges::find(preference, s.id.mode); });
     if (leader == all.end()) return std::nullopt;
     leader->points = passesOf(leader->points).latest;
     return std::move(*leader);
@@ -91,7 +92,9 @@ std::pair<std::optional<Mode>, std::string_view> splitModePrefix(std::string_vie
     return {mode, mode ? name.substr(slash + 1) : name};
 }
 
-Expression nameOrExpression(std::string_view text) { return parseExpression(text).value_or(Expression{.kind = Op::Name, .text = std::string(text)}); }
+Expression nameOrExpression(std::string_view text) {
+    return parseExpression(text).value_or(Expression{.kind = Op::Name, .text = std::string(text)});
+}
 
 }  // namespace
 
@@ -112,7 +115,8 @@ public:
                 if (const ScalarSeries* partner = partnerOf(variant, input)) chosen.push_back(partner);
             }
             if (chosen.size() < inputs_.size()) continue;
-            ScalarSeries result{{"", "", variant.id.worker, variant.id.mode}, computePoints(chosen), chosen.front()->epochOffset};
+            ScalarSeries result{
+                {"", "", variant.id.worker, variant.id.mode}, computePoints(chosen), chosen.front()->epochOffset};
             if (!result.points.empty()) results.push_back(std::move(result));
         }
         return results;
@@ -148,11 +152,13 @@ private:
     }
 
     static const ScalarSeries* partnerOf(const ScalarSeries& variant, const std::vector<ScalarSeries>& input) {
-        const bool oneMode = std::ranges::all_of(input, [&](const ScalarSeries& s) { return s.id.mode == input.front().id.mode; });
+        const bool oneMode =
+            std::ranges::all_of(input, [&](const ScalarSeries& s) { return s.id.mode == input.front().id.mode; });
         const ScalarSeries* partner = nullptr;
         for (const ScalarSeries& series : input) {
             if (&series == &variant) return &series;
-            const bool closer = partner == nullptr || (series.id.worker == variant.id.worker && partner->id.worker != variant.id.worker);
+            const bool closer = partner == nullptr ||
+                                (series.id.worker == variant.id.worker && partner->id.worker != variant.id.worker);
             if ((oneMode || series.id.mode == variant.id.mode) && closer) partner = &series;
         }
         return partner;
@@ -162,7 +168,8 @@ private:
         const ScalarSeries& base = *chosen.front();
         std::vector<std::optional<AlignedSeries>> others(chosen.size());
         for (std::size_t i = 1; i < chosen.size(); ++i) {
-            if (chosen[i]->id != base.id || chosen[i]->points.blocks() != base.points.blocks()) others[i].emplace(*chosen[i]);
+            if (chosen[i]->id != base.id || chosen[i]->points.blocks() != base.points.blocks())
+                others[i].emplace(*chosen[i]);
         }
         std::vector<double> values(chosen.size());
         PointsWriter out;
@@ -184,7 +191,8 @@ private:
             case Bound::Source::Step: return step;
             default: break;
         }
-        return arithmetic(*bound.node, evaluate(bound.operands.front(), values, step), bound.operands.size() > 1 ? evaluate(bound.operands.back(), values, step) : 0);
+        return arithmetic(*bound.node, evaluate(bound.operands.front(), values, step),
+                          bound.operands.size() > 1 ? evaluate(bound.operands.back(), values, step) : 0);
     }
 
     const Evaluator& evaluator_;
@@ -200,7 +208,9 @@ double asWritten(Number value) {
 }
 
 bool sortsBefore(const Value& a, const Value& b, bool descending) {
-    const auto classOf = [](const Value& value) { return value.number ? (std::isnan(*value.number) ? 2 : 0) : value.text ? 1 : 3; };
+    const auto classOf = [](const Value& value) {
+        return value.number ? (std::isnan(*value.number) ? 2 : 0) : value.text ? 1 : 3;
+    };
     if (classOf(a) != classOf(b) || classOf(a) > 1) return classOf(a) < classOf(b);
     const Value& first = descending ? b : a;
     const Value& second = descending ? a : b;
@@ -218,7 +228,8 @@ std::vector<const ScalarSeries*> seriesNamed(const Run& run, std::string_view na
     return std::move(found[!found[0].empty() ? 0 : !found[1].empty() ? 1 : 2]);
 }
 
-Evaluator::Evaluator(const std::map<std::string, std::string>& derived, Directions directions) : directions_(std::move(directions)) {
+Evaluator::Evaluator(const std::map<std::string, std::string>& derived, Directions directions)
+    : directions_(std::move(directions)) {
     for (const auto& [name, text] : derived) derived_.emplace(name, nameOrExpression(text));
 }
 
@@ -236,7 +247,8 @@ std::vector<ScalarSeries> Evaluator::seriesOfName(const ChosenRun& run, std::str
 }
 
 std::vector<ScalarSeries> Evaluator::seriesOf(const ChosenRun& run, const Expression& expression, int depth) const {
-    return expression.kind == Op::Name ? seriesOfName(run, expression.text, depth) : SeriesComputation(*this, run, expression, depth).compute();
+    return expression.kind == Op::Name ? seriesOfName(run, expression.text, depth)
+                                       : SeriesComputation(*this, run, expression, depth).compute();
 }
 
 std::vector<ScalarSeries> Evaluator::series(const ChosenRun& run, std::string_view text) const {
@@ -249,7 +261,9 @@ std::vector<ScalarSeries> Evaluator::series(const ChosenRun& run, std::string_vi
     return result;
 }
 
-std::optional<ScalarSeries> Evaluator::leadingSeries(const ChosenRun& run, std::string_view text) const { return leaderOf(series(run, text)); }
+std::optional<ScalarSeries> Evaluator::leadingSeries(const ChosenRun& run, std::string_view text) const {
+    return leaderOf(series(run, text));
+}
 
 Direction Evaluator::direction(std::string_view text) const {
     const std::string_view metric = splitModePrefix(text).second;
@@ -288,7 +302,8 @@ Value Evaluator::aggregate(const ChosenRun& run, const Expression& call, int dep
     if (!series) return {};
     const Points& points = series->points;
     if (call.text == "count") return {static_cast<double>(points.size())};
-    if (call.text == "first" || call.text == "last") return {asWritten((call.text == "first" ? points.front() : points.back()).value)};
+    if (call.text == "first" || call.text == "last")
+        return {asWritten((call.text == "first" ? points.front() : points.back()).value)};
     if (call.text == "mean") {
         double sum = 0;
         double count = 0;
@@ -299,7 +314,9 @@ Value Evaluator::aggregate(const ChosenRun& run, const Expression& call, int dep
         });
         return {sum / count};
     }
-    const Point best = bestOf(points, call.text == "min" ? Direction::LowerIsBetter : call.text == "max" ? Direction::HigherIsBetter : directionOf(call.operands.front()));
+    const Point best = bestOf(points, call.text == "min"   ? Direction::LowerIsBetter
+                                      : call.text == "max" ? Direction::HigherIsBetter
+                                                           : directionOf(call.operands.front()));
     if (call.text != "best_step" && call.text != "at_best") return {asWritten(best.value)};
     if (std::isnan(best.value.toDouble())) return {};
     if (call.text == "best_step") return {static_cast<double>(best.step)};
@@ -307,7 +324,8 @@ Value Evaluator::aggregate(const ChosenRun& run, const Expression& call, int dep
     return other ? Value{AlignedSeries(*other).at(*series, best)} : Value{};
 }
 
-tl::expected<Expression, ExpressionError> Evaluator::compile(const std::string& text, const std::vector<ChosenRun>& runs) const {
+tl::expected<Expression, ExpressionError> Evaluator::compile(const std::string& text,
+                                                             const std::vector<ChosenRun>& runs) const {
     const Expression asName{.kind = Op::Name, .text = text};
     if (!runs.empty() && !unknownName(asName, runs)) return asName;
     auto parsed = parseExpression(text);
@@ -315,19 +333,25 @@ tl::expected<Expression, ExpressionError> Evaluator::compile(const std::string& 
     return parsed;
 }
 
-std::optional<ExpressionError> Evaluator::unknownName(const Expression& expression, const std::vector<ChosenRun>& runs) const {
+std::optional<ExpressionError> Evaluator::unknownName(const Expression& expression,
+                                                      const std::vector<ChosenRun>& runs) const {
     for (const Expression& operand : expression.operands) {
         if (auto error = unknownName(operand, runs)) return error;
     }
     const std::string& name = expression.text;
-    const auto has = [&](const ChosenRun& run) { return propertyOf(run, name) || !seriesNamed(*run.run, name).empty(); };
-    if (expression.kind != Op::Name || name == "step" || derived_.contains(name) || derived_.contains(splitModePrefix(name).second) ||
-        runs.empty() || std::ranges::any_of(runs, has)) {
+    const auto has = [&](const ChosenRun& run) {
+        return propertyOf(run, name) || !seriesNamed(*run.run, name).empty();
+    };
+    if (expression.kind != Op::Name || name == "step" || derived_.contains(name) ||
+        derived_.contains(splitModePrefix(name).second) || runs.empty() || std::ranges::any_of(runs, has)) {
         return std::nullopt;
     }
-    const auto isValue = [&](const ChosenRun& run) { return std::ranges::any_of(run.params, [&](const auto& param) { return param.second.text == name; }); };
+    const auto isValue = [&](const ChosenRun& run) {
+        return std::ranges::any_of(run.params, [&](const auto& param) { return param.second.text == name; });
+    };
     const std::string hint = std::ranges::any_of(runs, isValue) ? fmt::format("; write \"{}\" for the text", name)
-                             : contains(splitModePrefix(name).second, "/") ? "; to divide, put spaces around the '/'" : "";
+                             : contains(splitModePrefix(name).second, "/") ? "; to divide, put spaces around the '/'"
+                                                                           : "";
     return ExpressionError{fmt::format("no run has a param or metric '{}'{}", name, hint), expression.position};
 }
 
@@ -342,7 +366,9 @@ double AlignedSeries::positionOf(const ScalarSeries& other, const Point& point) 
     return std::isnan(epoch) ? step : epoch - *epochOffset_;
 }
 
-double AlignedSeries::at(const ScalarSeries& other, const Point& point) const { return samples_.interpolate(positionOf(other, point)); }
+double AlignedSeries::at(const ScalarSeries& other, const Point& point) const {
+    return samples_.interpolate(positionOf(other, point));
+}
 
 bool AlignedSeries::covers(const ScalarSeries& other, const Point& point) const {
     return !samples_.x.empty() && Range{samples_.x.front(), samples_.x.back()}.contains(positionOf(other, point));

@@ -12,7 +12,9 @@ struct Value {
     std::optional<std::string> text;
 
     bool known() const { return number || text; }
-    bool isTrue() const { return number ? *number != 0 && !std::isnan(*number) : text && !isOneOf(*text, {"", "false", "null"}); }
+    bool isTrue() const {
+        return number ? *number != 0 && !std::isnan(*number) : text && !isOneOf(*text, {"", "false", "null"});
+    }
     static Value of(const Param& param) { return {param.number, param.text}; }
 };
 
@@ -43,7 +45,8 @@ public:
 
     /// Parses the text, and checks that some run has each name in it. A name such as `metrics/mAP50(B)` needs no
     /// backticks where it stands alone.
-    tl::expected<Expression, ExpressionError> compile(const std::string& text, const std::vector<ChosenRun>& runs) const;
+    tl::expected<Expression, ExpressionError> compile(const std::string& text,
+                                                      const std::vector<ChosenRun>& runs) const;
 
 private:
     class SeriesComputation;

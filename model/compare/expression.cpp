@@ -19,8 +19,15 @@ struct Function {
 };
 
 const std::array<Function, 21> functions{{
-    {"best", 1, nullptr}, {"last", 1, nullptr}, {"first", 1, nullptr}, {"min", 1, nullptr}, {"max", 1, nullptr},
-    {"mean", 1, nullptr}, {"count", 1, nullptr}, {"best_step", 1, nullptr}, {"at_best", 2, nullptr},
+    {"best", 1, nullptr},
+    {"last", 1, nullptr},
+    {"first", 1, nullptr},
+    {"min", 1, nullptr},
+    {"max", 1, nullptr},
+    {"mean", 1, nullptr},
+    {"count", 1, nullptr},
+    {"best_step", 1, nullptr},
+    {"at_best", 2, nullptr},
     {"exp", 1, [](double x, double) { return std::exp(x); }},
     {"log", 1, [](double x, double) { return std::log(x); }},
     {"log2", 1, [](double x, double) { return std::log2(x); }},
@@ -46,11 +53,13 @@ constexpr int powerPrecedence = 6;
 
 // Longer spellings first.
 constexpr std::array<Operator, 19> operators{{
-    {"or", Kind::Or, 1}, {"||", Kind::Or, 1}, {"and", Kind::And, 2}, {"&&", Kind::And, 2},
-    {"<=", Kind::LessOrEqual, 3}, {">=", Kind::GreaterOrEqual, 3}, {"==", Kind::Equal, 3}, {"!=", Kind::NotEqual, 3},
-    {"<", Kind::Less, 3}, {">", Kind::Greater, 3}, {"=", Kind::Equal, 3}, {"~", Kind::Matches, 3},
-    {"+", Kind::Add, 4}, {"-", Kind::Subtract, 4}, {"**", Kind::Power, 6}, {"^", Kind::Power, 6},
-    {"*", Kind::Multiply, 5}, {"/", Kind::Divide, 5}, {"%", Kind::Remainder, 5},
+    {"or", Kind::Or, 1},       {"||", Kind::Or, 1},          {"and", Kind::And, 2},
+    {"&&", Kind::And, 2},      {"<=", Kind::LessOrEqual, 3}, {">=", Kind::GreaterOrEqual, 3},
+    {"==", Kind::Equal, 3},    {"!=", Kind::NotEqual, 3},    {"<", Kind::Less, 3},
+    {">", Kind::Greater, 3},   {"=", Kind::Equal, 3},        {"~", Kind::Matches, 3},
+    {"+", Kind::Add, 4},       {"-", Kind::Subtract, 4},     {"**", Kind::Power, 6},
+    {"^", Kind::Power, 6},     {"*", Kind::Multiply, 5},     {"/", Kind::Divide, 5},
+    {"%", Kind::Remainder, 5},
 }};
 
 bool beginsName(char c) { return isLetter(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80; }
@@ -59,7 +68,9 @@ bool beginsName(char c) { return isLetter(c) || c == '_' || static_cast<unsigned
 std::size_t nameLength(std::string_view text) {
     if (text.empty() || !beginsName(text.front())) return 0;
     std::size_t length = 1;
-    while (length < text.size() && isNameCharacter(text[length]) && (text[length] != '/' || (length + 1 < text.size() && beginsName(text[length + 1])))) ++length;
+    while (length < text.size() && isNameCharacter(text[length]) &&
+           (text[length] != '/' || (length + 1 < text.size() && beginsName(text[length + 1]))))
+        ++length;
     return length;
 }
 
@@ -70,7 +81,8 @@ public:
 
     Expression parseAll() {
         Expression result = parseFrom(1);
-        if (!rest().empty()) refuse(rest().front() == ')' ? "this ')' closes nothing" : "expected an operator, such as 'and' or '<'");
+        if (!rest().empty())
+            refuse(rest().front() == ')' ? "this ')' closes nothing" : "expected an operator, such as 'and' or '<'");
         return result;
     }
 
@@ -82,7 +94,10 @@ private:
         return text_.substr(at_);
     }
 
-    bool isNext(std::string_view word) { return isLetter(word.front()) ? equalsIgnoringCase(rest().substr(0, nameLength(rest())), word) : rest().starts_with(word); }
+    bool isNext(std::string_view word) {
+        return isLetter(word.front()) ? equalsIgnoringCase(rest().substr(0, nameLength(rest())), word)
+                                      : rest().starts_with(word);
+    }
 
     bool take(std::string_view word) {
         const bool found = isNext(word);
@@ -101,15 +116,19 @@ private:
     Expression parseFrom(int precedence) {
         Expression left = parseOperand();
         while (true) {
-            const auto* const found = std::ranges::find_if(operators, [&](const Operator& op) { return isNext(op.spelling); });
+            const auto* const found =
+                std::ranges::find_if(operators, [&](const Operator& op) { return isNext(op.spelling); });
             if (found == operators.end() || found->precedence < precedence) return left;
             Expression joint = node(found->kind);
             take(found->spelling);
             joint.operands.push_back(std::move(left));
             joint.operands.push_back(parseFrom(found->precedence + (found->kind == Kind::Power ? 0 : 1)));
             if (found->kind == Kind::Matches) compilePattern(joint);
-            const auto compares = [&](const Operator& op) { return op.precedence == comparisonPrecedence && isNext(op.spelling); };
-            if (found->precedence == comparisonPrecedence && std::ranges::any_of(operators, compares)) refuse("join two comparisons with 'and'");
+            const auto compares = [&](const Operator& op) {
+                return op.precedence == comparisonPrecedence && isNext(op.spelling);
+            };
+            if (found->precedence == comparisonPrecedence && std::ranges::any_of(operators, compares))
+                refuse("join two comparisons with 'and'");
             left = std::move(joint);
         }
     }
@@ -118,7 +137,8 @@ private:
         const Expression& text = match.operands.back();
         if (text.kind != Kind::Text) throw ExpressionError{"expected a pattern in quotes", text.position};
         match.pattern = std::make_shared<const RE2>(text.text, RE2::Quiet);
-        if (!match.pattern->ok()) throw ExpressionError{"the pattern is not valid: " + match.pattern->error(), text.position};
+        if (!match.pattern->ok())
+            throw ExpressionError{"the pattern is not valid: " + match.pattern->error(), text.position};
     }
 
     Expression parseOperand() {
@@ -156,18 +176,23 @@ private:
         result.kind = Kind::Name;
         result.text = rest().substr(0, nameLength(rest()));
         at_ += result.text.size();
-        if (isOneOf(result.text, {"true", "false", "null"})) result = {Kind::Text, result.position, 0, lowered(result.text)};
+        if (isOneOf(result.text, {"true", "false", "null"}))
+            result = {Kind::Text, result.position, 0, lowered(result.text)};
         if (result.text == "inf") result = {Kind::Number, result.position, infinity};
         if (result.kind != Kind::Name || !take("(")) return;
         do {
             result.operands.push_back(parseFrom(1));
         } while (take(","));
         if (!take(")")) refuse("expected ')'");
-        const auto* const found = std::ranges::find_if(functions, [&](const Function& f) { return f.name == result.text && f.arguments == result.operands.size(); });
+        const auto* const found = std::ranges::find_if(functions, [&](const Function& f) {
+            return f.name == result.text && f.arguments == result.operands.size();
+        });
         if (found == functions.end()) {
             const bool known = std::ranges::find(functions, result.text, &Function::name) != functions.end();
-            throw ExpressionError{known ? fmt::format("'{}' does not take {}", result.text, counted(result.operands.size(), "argument"))
-                                        : fmt::format("there is no function '{}'", result.text), result.position};
+            throw ExpressionError{
+                known ? fmt::format("'{}' does not take {}", result.text, counted(result.operands.size(), "argument"))
+                      : fmt::format("there is no function '{}'", result.text),
+                result.position};
         }
         result.kind = found->compute != nullptr ? Kind::Call : Kind::Aggregate;
         result.function = found->compute;
@@ -181,7 +206,8 @@ private:
 }  // namespace
 
 std::string ExpressionError::pointingInto(std::string_view text) const {
-    const auto column = static_cast<std::size_t>(std::ranges::count_if(text.substr(0, position), [](char c) { return (c & 0xC0) != 0x80; }));
+    const auto column = static_cast<std::size_t>(
+        std::ranges::count_if(text.substr(0, position), [](char c) { return (c & 0xC0) != 0x80; }));
     return fmt::format("{} (at character {})\n  {}\n  {}^", message, column + 1, text, std::string(column, ' '));
 }
 
@@ -204,7 +230,8 @@ std::vector<std::string> functionNames() {
 bool isNameCharacter(char c) { return beginsName(c) || isDigit(c) || c == '.' || c == '/'; }
 
 std::string quotedName(std::string_view name) {
-    const bool plain = !name.empty() && nameLength(name) == name.size() && !isOneOf(name, {"and", "or", "not", "true", "false", "null", "inf"});
+    const bool plain = !name.empty() && nameLength(name) == name.size() &&
+                       !isOneOf(name, {"and", "or", "not", "true", "false", "null", "inf"});
     if (plain) return std::string(name);
     std::string quoted = "`";
     for (const char c : name) quoted.append(c == '`' ? 2 : 1, c);

@@ -22,11 +22,28 @@ struct ExpressionError {
 /// A filter or a derived metric. It has no assignments, loops or input and output: it can only compute.
 struct Expression {
     enum class Kind : std::uint8_t {
-        Number, Text, Name,
+        Number,
+        Text,
+        Name,
         Call,       ///< A function of numbers, such as `exp`.
         Aggregate,  ///< A function of a whole series, such as `best`.
-        Not, Negate, And, Or, Add, Subtract, Multiply, Divide, Remainder, Power,
-        Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual, Matches,
+        Not,
+        Negate,
+        And,
+        Or,
+        Add,
+        Subtract,
+        Multiply,
+        Divide,
+        Remainder,
+        Power,
+        Less,
+        LessOrEqual,
+        Greater,
+        GreaterOrEqual,
+        Equal,
+        NotEqual,
+        Matches,
     };
 
     Kind kind = Kind::Number;

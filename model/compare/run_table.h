@@ -30,7 +30,8 @@ struct RunTable {
 };
 
 /// A row for each of `runs`. The other metrics are also given at the first one's best step.
-RunTable runTableOf(const Selection& selection, const std::vector<std::size_t>& runs, const std::vector<std::string>& metrics, bool onlyDiffering);
+RunTable runTableOf(const Selection& selection, const std::vector<std::size_t>& runs,
+                    const std::vector<std::string>& metrics, bool onlyDiffering);
 
 /// The rows of each group as one: results as mean and deviation.
 RunTable groupedTable(const RunTable& table, const Selection& selection);

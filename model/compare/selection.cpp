@@ -35,7 +35,10 @@ std::string describeParams(const ChosenRun& run, std::string_view keys) {
     for (const std::string_view key : split(keys, ',')) {
         const auto found = run.params.find(trimmed(key));
         // 1e-3 and 0.001 are one value.
-        const std::string value = found == run.params.end() ? "(none)" : found->second.number && std::abs(*found->second.number) < 0x1p53 ? exactText(*found->second.number) : found->second.text;
+        const std::string value = found == run.params.end() ? "(none)"
+                                  : found->second.number && std::abs(*found->second.number) < 0x1p53
+                                      ? exactText(*found->second.number)
+                                      : found->second.text;
         parts.push_back(fmt::format("{}={}", trimmed(key), value));
     }
     return joined(parts, ", ");
@@ -45,7 +48,8 @@ template <class Series, class Append>
 void prependSeries(std::vector<Series>& later, const std::vector<Series>& earlier, Append append) {
     std::vector<Series> all = earlier;
     for (Series& series : later) {
-        const auto same = std::ranges::find(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(earlier.size()), series.id, &Series::id);
+        const auto same = std::ranges::find(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(earlier.size()),
+                                            series.id, &Series::id);
         if (same != all.begin() + static_cast<std::ptrdiff_t>(earlier.size())) {
             append(*same, series);
         } else {
@@ -94,7 +98,9 @@ public:
     }
 
 private:
-    void complain(In in, const std::string& text, std::string message) { result_.problems.push_back({in, text, {std::move(message)}}); }
+    void complain(In in, const std::string& text, std::string message) {
+        result_.problems.push_back({in, text, {std::move(message)}});
+    }
 
     std::optional<Expression> compile(In in, const std::string& text) {
         if (trimmed(text).empty()) return std::nullopt;
@@ -117,7 +123,8 @@ private:
                 const auto later = std::ranges::find(runs, folder, &Run::folder);
                 const auto earlier = std::ranges::find(runs, note.predecessor, &Run::folder);
                 if (later == runs.end() || earlier == runs.end() || later == earlier) continue;
-                const bool earlierWaits = std::ranges::find(runs, noteOf(**earlier).predecessor, &Run::folder) != runs.end();
+                const bool earlierWaits =
+                    std::ranges::find(runs, noteOf(**earlier).predecessor, &Run::folder) != runs.end();
                 if (earlierWaits) continue;
                 *later = std::make_shared<const Run>(joinedRuns(**earlier, **later));
                 runs.erase(earlier);
@@ -131,7 +138,8 @@ private:
         const RE2 pattern(choices_.folderPattern, RE2::Quiet);
         const bool usePattern = pattern.ok() && !pattern.NamedCapturingGroups().empty();
         if (!choices_.folderPattern.empty() && !usePattern) {
-            complain(In::FolderPattern, choices_.folderPattern, pattern.ok() ? "it needs a named group, such as (?P<lr>[0-9.]+)" : pattern.error());
+            complain(In::FolderPattern, choices_.folderPattern,
+                     pattern.ok() ? "it needs a named group, such as (?P<lr>[0-9.]+)" : pattern.error());
         }
         for (const RunPtr& run : joinResumed(runs)) {
             ChosenRun chosen{run, run->name, run->params, noteOf(*run), statusIn(*run, context_)};
@@ -149,7 +157,10 @@ private:
         for (const std::string_view key : split(keys, ',')) {
             const auto has = [&](const ChosenRun& run) { return run.params.contains(trimmed(key)); };
             if (keys.empty() || result_.runs.empty() || std::ranges::any_of(result_.runs, has)) continue;
-            result_.problems.push_back({in, keys, {fmt::format("no run has a param '{}'", trimmed(key)), static_cast<std::size_t>(key.data() - keys.data())}});
+            result_.problems.push_back({in,
+                                        keys,
+                                        {fmt::format("no run has a param '{}'", trimmed(key)),
+                                         static_cast<std::size_t>(key.data() - keys.data())}});
             return false;
         }
         return true;
@@ -161,13 +172,19 @@ private:
         std::iota(order.begin(), order.end(), 0);
         std::erase_if(order, [&](std::size_t i) { return !runs[i].matches; });
         if (auto key = compile(In::Sort, choices_.sortBy)) {
-            const auto isMetric = [&](const ChosenRun& run) { return !run.params.contains(key->text) && result_.evaluator.leadingSeries(run, key->text); };
-            if (key->kind == Expression::Kind::Name && std::ranges::any_of(runs, isMetric)) key = Expression{Expression::Kind::Aggregate, 0, 0, "best", {*key}};
-            const bool ranksMetric = key->kind == Expression::Kind::Aggregate && isOneOf(key->text, {"best", "last", "min", "max", "mean"});
-            const bool descending = choices_.descending.value_or(ranksMetric && result_.evaluator.direction(key->operands.front().text) == Direction::HigherIsBetter);
+            const auto isMetric = [&](const ChosenRun& run) {
+                return !run.params.contains(key->text) && result_.evaluator.leadingSeries(run, key->text);
+            };
+            if (key->kind == Expression::Kind::Name && std::ranges::any_of(runs, isMetric))
+                key = Expression{Expression::Kind::Aggregate, 0, 0, "best", {*key}};
+            const bool ranksMetric =
+                key->kind == Expression::Kind::Aggregate && isOneOf(key->text, {"best", "last", "min", "max", "mean"});
+            const bool descending = choices_.descending.value_or(
+                ranksMetric && result_.evaluator.direction(key->operands.front().text) == Direction::HigherIsBetter);
             std::vector<Value> values(runs.size());
             for (const std::size_t i : order) values[i] = result_.evaluator.value(runs[i], *key);
-            std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return sortsBefore(values[a], values[b], descending); });
+            std::ranges::stable_sort(
+                order, [&](std::size_t a, std::size_t b) { return sortsBefore(values[a], values[b], descending); });
         }
         for (const std::size_t i : order) {
             runs[i].matches = choices_.top == 0 || result_.order.size() < choices_.top;
@@ -182,7 +199,8 @@ private:
             if (!pattern.ok()) return complain(In::Group, by, pattern.error());
             for (ChosenRun& run : result_.runs) {
                 std::vector<std::string> parts;
-                for (const auto& [name, param] : capturesOf(pattern, run.run->name)) parts.push_back(name.empty() ? param.text : name + "=" + param.text);
+                for (const auto& [name, param] : capturesOf(pattern, run.run->name))
+                    parts.push_back(name.empty() ? param.text : name + "=" + param.text);
                 run.group = joined(parts, ", ").empty() ? run.label : joined(parts, ", ");
             }
         } else if (!by.empty() && checkParams(In::Group, by)) {
@@ -226,7 +244,8 @@ private:
         for (ChosenRun& run : result_.runs) {
             const std::size_t rank = ranks[valueOf(run)];
             run.color = rank % paletteSize;
-            if (ranks.size() > paletteSize / 2 && valueOf(run).number) run.shade = static_cast<double>(rank) / static_cast<double>(ranks.size() - 1);
+            if (ranks.size() > paletteSize / 2 && valueOf(run).number)
+                run.shade = static_cast<double>(rank) / static_cast<double>(ranks.size() - 1);
             if (!result_.grouped) run.colorLabel = describeParams(run, choices_.colorBy);
         }
     }
@@ -234,7 +253,8 @@ private:
     void findBaseline() {
         if (choices_.baseline.empty() || result_.runs.empty()) return;
         const auto found = std::ranges::find_if(result_.runs, [&](const ChosenRun& run) {
-            return run.run->folder == choices_.baseline || run.run->name == choices_.baseline || run.label == choices_.baseline;
+            return run.run->folder == choices_.baseline || run.run->name == choices_.baseline ||
+                   run.label == choices_.baseline;
         });
         if (found == result_.runs.end()) return complain(In::Baseline, choices_.baseline, "there is no such run");
         result_.baseline = static_cast<std::size_t>(found - result_.runs.begin());
@@ -267,8 +287,12 @@ std::vector<std::string> Selection::paramKeys(const std::vector<const ChosenRun*
     for (const ChosenRun* run : among) {
         for (const auto& [key, param] : run->params) {
             Seen& entry = seen.try_emplace(key, Seen{&param}).first->second;
-            const bool sameNumber = param.number && param.number == entry.first->number && std::abs(*param.number) < 0x1p53;
-            entry.alike += sameNumber || (param.text == entry.first->text && param.number.has_value() == entry.first->number.has_value()) ? 1 : 0;
+            const bool sameNumber =
+                param.number && param.number == entry.first->number && std::abs(*param.number) < 0x1p53;
+            entry.alike += sameNumber || (param.text == entry.first->text &&
+                                          param.number.has_value() == entry.first->number.has_value())
+                               ? 1
+                               : 0;
         }
     }
     std::vector<std::string> keys;
@@ -287,7 +311,11 @@ double lastActivityOf(const Run& run, const SelectionContext& context) {
 }
 
 RunStatus statusIn(const Run& run, const SelectionContext& context) {
-    return statusOf(run, context.now + (run.lastWritten - lastActivityOf(run, context)), context.stallSeconds);
+    const double last = lastActivityOf(run, context);
+    const RunStatus status = statusOf(run, context.now + (run.lastWritten - last), context.stallSeconds);
+    // Most formats have no end marker, so a run that fell silent long before anyone looked has probably just ended.
+    constexpr double hour = 3600;
+    return status == RunStatus::Stalled && context.since - last > hour ? RunStatus::Idle : status;
 }
 
 Selection selectRuns(const std::vector<RunPtr>& runs, const RunChoices& choices, const SelectionContext& context) {
@@ -303,11 +331,17 @@ Params paramsInName(std::string_view name) {
             // Between two `=` stand a value and the next key. Keys have underscores more often than values do.
             const std::string_view piece = pieces[i];
             std::size_t end = piece.find_first_of(",; ");
-            for (std::size_t at = 1; i + 1 < pieces.size() && end == std::string_view::npos && at + 1 < piece.size(); ++at) {
-                if ((piece[at] == '_' || (piece[at] == '-' && (!contains(piece, "_") || parseDouble(piece.substr(0, at))))) && isLetter(piece[at + 1])) end = at;
+            for (std::size_t at = 1; i + 1 < pieces.size() && end == std::string_view::npos && at + 1 < piece.size();
+                 ++at) {
+                if ((piece[at] == '_' ||
+                     (piece[at] == '-' && (!contains(piece, "_") || parseDouble(piece.substr(0, at))))) &&
+                    isLetter(piece[at + 1]))
+                    end = at;
             }
             // `seed=3_2024-01-05` ends with the number.
-            if (i + 1 == pieces.size() && end == std::string_view::npos && parseDouble(piece.substr(0, piece.find('_')))) end = piece.find('_');
+            if (i + 1 == pieces.size() && end == std::string_view::npos &&
+                parseDouble(piece.substr(0, piece.find('_'))))
+                end = piece.find('_');
             if (!key.empty()) params[std::string(key)] = paramOfText(piece.substr(0, end));
             key = end == std::string_view::npos ? "" : trimmed(piece.substr(end + 1));
         }

@@ -18,7 +18,7 @@ struct SelectionProblem {
 
 /// The runs under the user's choices. A choice with a problem is left out, and the rest still holds.
 struct Selection {
-    std::vector<ChosenRun> runs;  ///< In the trial's order.
+    std::vector<ChosenRun> runs;     ///< In the trial's order.
     std::vector<std::size_t> order;  ///< The shown runs, in the chosen order.
     Evaluator evaluator;
     std::vector<std::string> derivedNames;
@@ -39,6 +39,7 @@ struct SelectionContext {
     std::map<std::string, std::size_t> colors;
     /// Folders whose files were seen to change. Any other may be a fresh copy of an old job, so its own clock counts.
     std::set<std::string> growing;
+    double since = now;  ///< When the watching began.
 };
 
 /// When the run last wrote, in Unix seconds.

@@ -35,7 +35,8 @@ std::vector<Finding> findingsFrom(const std::vector<Finding>& evidence) {
         if (own.empty()) continue;
         // Series may count different things, so the clock decides where every one has it.
         const bool timed = std::ranges::none_of(own, [](const Finding* f) { return std::isnan(f->at.time); });
-        Finding first = **std::ranges::min_element(own, {}, [&](const Finding* f) { return timed ? f->at.time : static_cast<double>(f->at.globalStep); });
+        Finding first = **std::ranges::min_element(
+            own, {}, [&](const Finding* f) { return timed ? f->at.time : static_cast<double>(f->at.globalStep); });
         std::erase_if(own, [&](const Finding* other) { return other->id == first.id; });
         if (!own.empty()) first.detail += fmt::format("; also in {}", counted(own.size(), "other series"));
         findings.push_back(std::move(first));

@@ -5,7 +5,16 @@
 namespace trialview {
 
 enum class Rule : std::uint8_t {
-    NonFinite, LossNotDecreasing, LossSpike, Overfitting, VanishingGradient, ExplodingGradient, UnchangedTensor, AllZeroTensor, DeadUnits, ThroughputDrop,
+    NonFinite,
+    LossNotDecreasing,
+    LossSpike,
+    Overfitting,
+    VanishingGradient,
+    ExplodingGradient,
+    UnchangedTensor,
+    AllZeroTensor,
+    DeadUnits,
+    ThroughputDrop,
 };
 
 struct RuleFacts {
@@ -30,13 +39,16 @@ struct Finding {
     Point at;
     std::string detail;
 
-    bool operator==(const Finding& other) const { return rule == other.rule && id == other.id && at.step == other.at.step && detail == other.detail; }
+    bool operator==(const Finding& other) const {
+        return rule == other.rule && id == other.id && at.step == other.at.step && detail == other.detail;
+    }
 };
 
 /// Each rule gives one finding for each series that it fires on.
 std::vector<Finding> scalarEvidence(const Run& run, const Thresholds& thresholds);
 /// This reads every saved tensor once.
-std::vector<Finding> tensorEvidence(const Run& run, const Thresholds& thresholds, StatisticsCache& cache, const std::stop_token& stop = {});
+std::vector<Finding> tensorEvidence(const Run& run, const Thresholds& thresholds, StatisticsCache& cache,
+                                    const std::stop_token& stop = {});
 
 /// One finding for each rule: the earliest, with the rest counted in its detail.
 std::vector<Finding> findingsFrom(const std::vector<Finding>& evidence);

@@ -21,11 +21,12 @@ double quantileOf(const Points& points, std::size_t begin, std::size_t end, doub
 
 bool namesGradient(std::string_view name) {
     return mentionsAny(name, {"grad"}) && std::ranges::any_of(wordsOf(name), [](const std::string& word) {
-        return isOneOf(word, {"grad", "grads", "gradient", "gradients", "gradnorm"});
-    });
+               return isOneOf(word, {"grad", "grads", "gradient", "gradients", "gradnorm"});
+           });
 }
 
-void addGradientEvidence(const std::vector<LayerOverview::Layer>& sizes, const Thresholds& thresholds, std::vector<Finding>& evidence) {
+void addGradientEvidence(const std::vector<LayerOverview::Layer>& sizes, const Thresholds& thresholds,
+                         std::vector<Finding>& evidence) {
     std::vector<double> recent;
     Range recentRange;
     for (const LayerOverview::Layer& layer : sizes) {
@@ -44,17 +45,30 @@ void addGradientEvidence(const std::vector<LayerOverview::Layer>& sizes, const T
         constexpr double negligible = 1e-9;
         const double limit = std::max(share.value_or(0) * recentRange.high, negligible);
         // A bias before a normalisation has no gradient in a healthy network.
-        if (share && layer.points.size() >= 2 && recent[i] > 0 && recent[i] < limit && !mentionsAny(layer.id.name, {"bias"})) {
-            const auto small = [&](const Point& point, std::size_t /*index*/) { return point.value.toDouble() < limit; };
-            add(Rule::VanishingGradient, firstPointWhere(layer.points, [&](const Block& b) { return b.value.at(b.lowest) < limit; }, small),
-                fmt::format("its size is about {}{}", roundedText(recent[i], 2), recentRange.high > recent[i] ? fmt::format(", against {} in the largest layer", roundedText(recentRange.high, 2)) : ""));
+        if (share && layer.points.size() >= 2 && recent[i] > 0 && recent[i] < limit &&
+            !mentionsAny(layer.id.name, {"bias"})) {
+            const auto small = [&](const Point& point, std::size_t /*index*/) {
+                return point.value.toDouble() < limit;
+            };
+            add(Rule::VanishingGradient,
+                firstPointWhere(
+                    layer.points, [&](const Block& b) { return b.value.at(b.lowest) < limit; }, small),
+                fmt::format("its size is about {}{}", roundedText(recent[i], 2),
+                            recentRange.high > recent[i]
+                                ? fmt::format(", against {} in the largest layer", roundedText(recentRange.high, 2))
+                                : ""));
         }
         const double early = medianOf(layer.points, 0, std::clamp<std::size_t>(layer.points.size() / 4, 1, 20));
         const double ceiling = std::max(early * factor.value_or(0), 10.0);
         if (factor && early > 0) {
-            const auto large = [&](const Point& point, std::size_t /*index*/) { return std::isfinite(point.value.toDouble()) && point.value.toDouble() > ceiling; };
-            const auto at = firstPointWhere(layer.points, [&](const Block& b) { return b.value.at(b.highest) > ceiling; }, large);
-            add(Rule::ExplodingGradient, at, fmt::format("its size grew from about {} to {}", roundedText(early, 2), roundedText(at.value_or(Point{}).value.toDouble(), 2)));
+            const auto large = [&](const Point& point, std::size_t /*index*/) {
+                return std::isfinite(point.value.toDouble()) && point.value.toDouble() > ceiling;
+            };
+            const auto at = firstPointWhere(
+                layer.points, [&](const Block& b) { return b.value.at(b.highest) > ceiling; }, large);
+            add(Rule::ExplodingGradient, at,
+                fmt::format("its size grew from about {} to {}", roundedText(early, 2),
+                            roundedText(at.value_or(Point{}).value.toDouble(), 2)));
         }
     }
 }

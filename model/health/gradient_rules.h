@@ -6,7 +6,9 @@ namespace trialview {
 
 /// A quantile of the finite values among points [begin, end), from at most a few hundred of them. NaN if there is none.
 double quantileOf(const Points& points, std::size_t begin, std::size_t end, double share);
-inline double medianOf(const Points& points, std::size_t begin, std::size_t end) { return quantileOf(points, begin, end, 0.5); }
+inline double medianOf(const Points& points, std::size_t begin, std::size_t end) {
+    return quantileOf(points, begin, end, 0.5);
+}
 
 /// The first point for which `test` holds, looking only into blocks for which `mayHold` does.
 template <class MayHold, class Test>
@@ -25,6 +27,7 @@ std::optional<Point> firstPointWhere(const Points& points, MayHold mayHold, Test
 bool namesGradient(std::string_view name);
 
 /// `sizes` are the sizes of gradients over steps, each measured in the same way.
-void addGradientEvidence(const std::vector<LayerOverview::Layer>& sizes, const Thresholds& thresholds, std::vector<Finding>& evidence);
+void addGradientEvidence(const std::vector<LayerOverview::Layer>& sizes, const Thresholds& thresholds,
+                         std::vector<Finding>& evidence);
 
 }  // namespace trialview

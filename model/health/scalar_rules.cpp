@@ -9,8 +9,9 @@ bool namesLoss(const SeriesId& id) {
     // Adversaries' and policies' losses need not fall, and the rest are no losses.
     return mentionsAny(id.metric, {"loss"}) && !reductionOf(id.name) && !namesGradient(id.metric) &&
            std::ranges::none_of(wordsOf(id.metric), [](const std::string& word) {
-               return isOneOf(word, {"scale", "scaler", "weight", "input", "best", "coef", "gen", "generator", "disc", "discriminator", "g", "d",
-                                     "critic", "actor", "policy", "value", "kl", "adv", "gan"});
+               return isOneOf(word,
+                              {"scale", "scaler", "weight", "input", "best", "coef", "gen", "generator", "disc",
+                               "discriminator", "g", "d", "critic", "actor", "policy", "value", "kl", "adv", "gan"});
            });
 }
 
@@ -22,7 +23,8 @@ public:
         std::map<std::string, std::vector<LayerOverview::Layer>> gradients;
         std::vector<ScalarSeries> losses;
         for (const ScalarSeries& whole : run_.scalars) {
-            const bool finite = std::ranges::all_of(whole.points.blocks(), [](const BlockPtr& block) { return block->allFinite; });
+            const bool finite =
+                std::ranges::all_of(whole.points.blocks(), [](const BlockPtr& block) { return block->allFinite; });
             const bool loss = namesLoss(whole.id);
             const bool gradient = isGradientSize(whole.id);
             const bool throughput = isThroughput(whole.id);
@@ -44,7 +46,8 @@ private:
         if (!namesGradient(id.metric)) return false;
         const auto reduction = reductionOf(id.name);
         return reduction ? isOneOf(reduction->operation, {"l1", "l2", "std", "abs_mean", "abs_max", "abs_l1", "abs_l2"})
-                         : mentionsAny(measureOf(id), {"norm", "std", "rms"}) && !mentionsAny(measureOf(id), {"clip", "max_"});
+                         : mentionsAny(measureOf(id), {"norm", "std", "rms"}) &&
+                               !mentionsAny(measureOf(id), {"clip", "max_"});
     }
 
     static std::string measureOf(const SeriesId& id) {
@@ -53,20 +56,28 @@ private:
     }
 
     static bool isThroughput(const SeriesId& id) {
-        return id.mode != Mode::Eval && id.mode != Mode::Test && (mentionsAny(id.metric, {"throughput", "per_sec"}) || id.metric.ends_with("/sec") || id.metric.ends_with("/s"));
+        return id.mode != Mode::Eval && id.mode != Mode::Test &&
+               (mentionsAny(id.metric, {"throughput", "per_sec"}) || id.metric.ends_with("/sec") ||
+                id.metric.ends_with("/s"));
     }
 
-    void add(Rule rule, const ScalarSeries& series, const Point& at, std::string detail) { evidence_.push_back({rule, series.id, SeriesKind::Scalar, at, std::move(detail)}); }
+    void add(Rule rule, const ScalarSeries& series, const Point& at, std::string detail) {
+        evidence_.push_back({rule, series.id, SeriesKind::Scalar, at, std::move(detail)});
+    }
 
     void checkFinite(const ScalarSeries& series) {
         std::optional<Point> first;
         std::size_t count = 0;
-        firstPointWhere(series.points, [](const Block& block) { return !block.allFinite; }, [&](const Point& point, std::size_t /*index*/) {
-            if (!std::isfinite(point.value.toDouble()) && count++ == 0) first = point;
-            return false;
-        });
+        firstPointWhere(
+            series.points, [](const Block& block) { return !block.allFinite; },
+            [&](const Point& point, std::size_t /*index*/) {
+                if (!std::isfinite(point.value.toDouble()) && count++ == 0) first = point;
+                return false;
+            });
         if (first && static_cast<double>(count) >= thresholdOf(Rule::NonFinite, thresholds_).value_or(infinity)) {
-            add(Rule::NonFinite, series, *first, fmt::format("it is {}; {} of {} are not finite", first->value.text(), withCommas(count), counted(series.points.size(), "point")));
+            add(Rule::NonFinite, series, *first,
+                fmt::format("it is {}; {} of {} are not finite", first->value.text(), withCommas(count),
+                            counted(series.points.size(), "point")));
         }
     }
 
@@ -76,7 +87,9 @@ private:
         for (const ScalarSeries& loss : losses) {
             if (loss.id.mode == Mode::Eval) {
                 for (const ScalarSeries& twin : losses) {
-                    if (twin.id.mode == Mode::Train && twin.id.metric == loss.id.metric && twin.id.worker == loss.id.worker) checkOverfitting(loss, twin);
+                    if (twin.id.mode == Mode::Train && twin.id.metric == loss.id.metric &&
+                        twin.id.worker == loss.id.worker)
+                        checkOverfitting(loss, twin);
                 }
             } else if (loss.id.mode == Mode::Train || loss.id.mode == Mode::Global) {
                 checkSpike(loss);
@@ -95,7 +108,9 @@ private:
         const double start = medianOf(loss.points, 0, std::clamp<std::size_t>(count / 20, 1, 20));
         const double end = medianOf(loss.points, count - count / 4, count);
         if (end >= start - *share * std::abs(start)) {
-            stuck.push_back({Rule::LossNotDecreasing, loss.id, SeriesKind::Scalar, loss.points.back(), fmt::format("it began at about {} and is at about {}", roundedText(start, 3), roundedText(end, 3))});
+            stuck.push_back(
+                {Rule::LossNotDecreasing, loss.id, SeriesKind::Scalar, loss.points.back(),
+                 fmt::format("it began at about {} and is at about {}", roundedText(start, 3), roundedText(end, 3))});
         }
         return end < start - *share * std::abs(start);
     }
@@ -116,15 +131,20 @@ private:
         std::size_t measuredAt = 0;
         const auto spike = firstPointWhere(loss.points, mayHold, [&](const Point& point, std::size_t index) {
             const double value = point.value.toDouble();
-            if (index < settled || !std::isfinite(value) || value <= std::max(start * 0.75, lowest * *factor)) return false;
+            if (index < settled || !std::isfinite(value) || value <= std::max(start * 0.75, lowest * *factor))
+                return false;
             if (measuredAt == 0 || index - measuredAt >= window / 4) {
- before = medianOf(loss.points, index - std::min(index, window), index);
- measuredAt = index;
-}
+                before = medianOf(loss.points, index - std::min(index, window), index);
+                measuredAt = index;
+            }
             // In a loss that is noisy throughout, such values are ordinary.
-            return before > 0 && value > before * *factor && value > 2 * quantileOf(loss.points, index - std::min(index, 3 * window), index, 0.9);
+            return before > 0 && value > before * *factor &&
+                   value > 2 * quantileOf(loss.points, index - std::min(index, 3 * window), index, 0.9);
         });
-        if (spike) add(Rule::LossSpike, loss, *spike, fmt::format("it jumped from about {} to {}", roundedText(before, 3), roundedText(spike->value.toDouble(), 3)));
+        if (spike)
+            add(Rule::LossSpike, loss, *spike,
+                fmt::format("it jumped from about {} to {}", roundedText(before, 3),
+                            roundedText(spike->value.toDouble(), 3)));
     }
 
     void checkOverfitting(const ScalarSeries& evaluation, const ScalarSeries& training) {
@@ -136,7 +156,8 @@ private:
         std::size_t bestAt = 0;
         double best = infinity;
         for (std::size_t at = 0; at + 2 * stretch <= count; at += std::max<std::size_t>(1, stretch / 3)) {
-            if (const double level = medianOf(evaluation.points, at, at + stretch); level < best) std::tie(best, bestAt) = std::pair(level, at + stretch / 2);
+            if (const double level = medianOf(evaluation.points, at, at + stretch); level < best)
+                std::tie(best, bestAt) = std::pair(level, at + stretch / 2);
         }
         const double end = medianOf(evaluation.points, count - stretch, count);
         const double learned = std::max(evaluation.points.front().value.toDouble() - best, 0.0);
@@ -144,12 +165,16 @@ private:
         const std::size_t trained = training.points.size();
         const std::size_t then = trained * bestAt / count;
         const std::size_t width = std::max<std::size_t>(1, trained / 12);
-        const double trainingThen = medianOf(training.points, then - std::min(then, width / 2), std::min(trained, then + width / 2 + 1));
+        const double trainingThen =
+            medianOf(training.points, then - std::min(then, width / 2), std::min(trained, then + width / 2 + 1));
         const double trainingNow = medianOf(training.points, trained - width, trained);
-        const auto at = firstPointWhere(evaluation.points, [](const Block& /*block*/) { return true; }, [&](const Point& /*point*/, std::size_t index) { return index == bestAt; });
+        const auto at = firstPointWhere(
+            evaluation.points, [](const Block& /*block*/) { return true; },
+            [&](const Point& /*point*/, std::size_t index) { return index == bestAt; });
         if (!at || !(trainingNow < trainingThen)) return;
-        add(Rule::Overfitting, evaluation, *at, fmt::format("it rose from about {} to {}, while training's fell from {} to {}", roundedText(best, 3), roundedText(end, 3),
-                                                              roundedText(trainingThen, 3), roundedText(trainingNow, 3)));
+        add(Rule::Overfitting, evaluation, *at,
+            fmt::format("it rose from about {} to {}, while training's fell from {} to {}", roundedText(best, 3),
+                        roundedText(end, 3), roundedText(trainingThen, 3), roundedText(trainingNow, 3)));
     }
 
     void checkThroughput(const ScalarSeries& series) {
@@ -163,9 +188,14 @@ private:
             const double usual = medianOf(series.points, 0, from);
             const double level = medianOf(series.points, from, from + stretch);
             if (!(level < *share * usual)) continue;
-            const auto first = firstPointWhere(series.points, [](const Block& /*block*/) { return true; },
-                                               [&](const Point& point, std::size_t index) { return index >= from && point.value.toDouble() < *share * usual; });
-            if (first) add(Rule::ThroughputDrop, series, *first, fmt::format("it fell from about {} to {}", roundedText(usual, 3), roundedText(level, 3)));
+            const auto first = firstPointWhere(
+                series.points, [](const Block& /*block*/) { return true; },
+                [&](const Point& point, std::size_t index) {
+                    return index >= from && point.value.toDouble() < *share * usual;
+                });
+            if (first)
+                add(Rule::ThroughputDrop, series, *first,
+                    fmt::format("it fell from about {} to {}", roundedText(usual, 3), roundedText(level, 3)));
             return;
         }
     }
@@ -177,6 +207,8 @@ private:
 
 }  // namespace
 
-std::vector<Finding> scalarEvidence(const Run& run, const Thresholds& thresholds) { return ScalarRules(run, thresholds).apply(); }
+std::vector<Finding> scalarEvidence(const Run& run, const Thresholds& thresholds) {
+    return ScalarRules(run, thresholds).apply();
+}
 
 }  // namespace trialview

@@ -4,10 +4,13 @@
 namespace trialview {
 namespace {
 
-Point momentOf(const Record& record, double value = notANumber) { return {record.step, record.globalStep, record.time, notANumber, Number(value)}; }
+Point momentOf(const Record& record, double value = notANumber) {
+    return {record.step, record.globalStep, record.time, notANumber, Number(value)};
+}
 
 bool namesWeights(std::string_view name) {
-    return !namesGradient(name) && !name.starts_with("optimizer") && (mentionsAny(name, {"weight", "kernel"}) || name.ends_with("/vars/0"));
+    return !namesGradient(name) && !name.starts_with("optimizer") &&
+           (mentionsAny(name, {"weight", "kernel"}) || name.ends_with("/vars/0"));
 }
 
 /// A series' statistics at each record that has some.
@@ -19,7 +22,8 @@ struct Measured {
 
 class TensorRules {
 public:
-    TensorRules(const Thresholds& thresholds, StatisticsCache& cache, const std::stop_token& stop) : thresholds_(thresholds), cache_(cache), stop_(stop) {}
+    TensorRules(const Thresholds& thresholds, StatisticsCache& cache, const std::stop_token& stop)
+        : thresholds_(thresholds), cache_(cache), stop_(stop) {}
 
     std::vector<Finding> apply(const Run& run) {
         std::vector<LayerOverview::Layer> tensorGradients, histogramGradients;
@@ -29,7 +33,8 @@ public:
             Measured measured{series.id};
             for (const TensorRecord& record : *series.records) {
                 if (!hasNumbers(record) || stop_.stop_requested()) continue;
-                if (const auto statistics = cache_.of(record, stop_); statistics && statistics->count > 0) measured.steps.emplace_back(&record, *statistics);
+                if (const auto statistics = cache_.of(record, stop_); statistics && statistics->count > 0)
+                    measured.steps.emplace_back(&record, *statistics);
             }
             check(measured, tensorGradients);
             checkDeadUnits(series);
@@ -48,12 +53,16 @@ private:
             if (!(record.count > 0)) continue;
             const bool finite = std::isfinite(record.min) && std::isfinite(record.max);
             const bool zero = record.min == 0 && record.max == 0;
-            measured.steps.emplace_back(&record, Statistics{1, finite ? 0U : 1U, 0, zero ? 1U : 0U, record.min, record.max, 0, std::max(-record.min, record.max), record.count});
+            measured.steps.emplace_back(&record,
+                                        Statistics{1, finite ? 0U : 1U, 0, zero ? 1U : 0U, record.min, record.max, 0,
+                                                   std::max(-record.min, record.max), record.count});
         }
         return measured;
     }
 
-    void add(Rule rule, const Measured& measured, const Record& at, std::string detail) { evidence_.push_back({rule, measured.id, measured.kind, momentOf(at), std::move(detail)}); }
+    void add(Rule rule, const Measured& measured, const Record& at, std::string detail) {
+        evidence_.push_back({rule, measured.id, measured.kind, momentOf(at), std::move(detail)});
+    }
 
     /// Fires if `holds` is true of the last steps, at least as many as the rule's threshold.
     template <class Holds>
@@ -62,9 +71,11 @@ private:
         while (first > 0 && holds(measured.steps[first - 1].second)) --first;
         // Several records at one step show no change in any job.
         std::size_t steps = 0;
-        for (std::size_t i = first; i < measured.steps.size(); ++i) steps += i == first || measured.steps[i].first->step != measured.steps[i - 1].first->step ? 1 : 0;
+        for (std::size_t i = first; i < measured.steps.size(); ++i)
+            steps += i == first || measured.steps[i].first->step != measured.steps[i - 1].first->step ? 1 : 0;
         if (steps > 0 && static_cast<double>(steps) >= thresholdOf(rule, thresholds_).value_or(infinity)) {
-            add(rule, measured, *measured.steps[first].first, fmt::format("{} at the last {}", what, counted(steps, "saved step")));
+            add(rule, measured, *measured.steps[first].first,
+                fmt::format("{} at the last {}", what, counted(steps, "saved step")));
         }
     }
 
@@ -73,28 +84,36 @@ private:
         const auto isBad = [](const auto& step) { return step.second.finite() < step.second.count; };
         const auto bad = std::ranges::find_if(measured.steps, isBad);
         const auto badSteps = static_cast<std::size_t>(std::ranges::count_if(measured.steps, isBad));
-        if (bad != measured.steps.end() && static_cast<double>(badSteps) >= thresholdOf(Rule::NonFinite, thresholds_).value_or(infinity)) {
+        if (bad != measured.steps.end() &&
+            static_cast<double>(badSteps) >= thresholdOf(Rule::NonFinite, thresholds_).value_or(infinity)) {
             const Statistics& statistics = bad->second;
-            add(Rule::NonFinite, measured, *bad->first, measured.kind == SeriesKind::Histogram ? "the histogram's limits are not finite"
-                    : fmt::format("{} NaN and {} infinite of {}", withCommas(statistics.nans), withCommas(statistics.infinities), counted(statistics.count, "element")));
+            add(Rule::NonFinite, measured, *bad->first,
+                measured.kind == SeriesKind::Histogram
+                    ? "the histogram's limits are not finite"
+                    : fmt::format("{} NaN and {} infinite of {}", withCommas(statistics.nans),
+                                  withCommas(statistics.infinities), counted(statistics.count, "element")));
         }
         const std::string& name = measured.id.name;
         const bool training = measured.id.mode == Mode::Train || measured.id.mode == Mode::Global;
         // Labels, masks and an optimiser's slots can be all zeros by right.
         if (namesWeights(name) || (namesGradient(name) && training) || mentionsAny(name, {"output", "activation"})) {
-            checkEnding(Rule::AllZeroTensor, measured, "all zeros", [](const Statistics& s) { return s.zeros == s.count; });
+            checkEnding(Rule::AllZeroTensor, measured, "all zeros",
+                        [](const Statistics& s) { return s.zeros == s.count; });
         }
         // Weights rest during evaluation, and a histogram's extremes can rest while the rest moves.
         const Statistics& last = measured.steps.back().second;
         if (namesWeights(name) && training && last.zeros < last.count) {
-            const bool throughout = measured.steps.front().second.min == last.min && measured.steps.front().second.max == last.max && last.min != last.max;
+            const bool throughout = measured.steps.front().second.min == last.min &&
+                                    measured.steps.front().second.max == last.max && last.min != last.max;
             checkEnding(Rule::UnchangedTensor, measured, "the same values", [&](const Statistics& s) {
-                return (measured.kind == SeriesKind::Tensor || throughout) && s.mean == last.mean && s.std == last.std && s.min == last.min && s.max == last.max;
+                return (measured.kind == SeriesKind::Tensor || throughout) && s.mean == last.mean &&
+                       s.std == last.std && s.min == last.min && s.max == last.max;
             });
         }
         if (namesGradient(name) && training) {
             PointsWriter sizes;
-            for (const auto& [record, statistics] : measured.steps) sizes.add(momentOf(*record, valueOf(statistics, Statistic::Rms)));
+            for (const auto& [record, statistics] : measured.steps)
+                sizes.add(momentOf(*record, valueOf(statistics, Statistic::Rms)));
             gradients.push_back({measured.id, measured.kind, sizes.take()});
         }
     }
@@ -106,7 +125,9 @@ private:
         const auto share = thresholdOf(Rule::DeadUnits, thresholds_);
         const std::vector<TensorRecord>& records = *series.records;
         const Shape& shape = records.back().shape;
-        if (!share || shape.size() < 2 || elementCount(shape) == 0 || !mentionsAny(series.id.name, {"relu"}) || mentionsAny(series.id.name, {"input", "grad"})) return;
+        if (!share || shape.size() < 2 || elementCount(shape) == 0 || !mentionsAny(series.id.name, {"relu"}) ||
+            mentionsAny(series.id.name, {"input", "grad"}))
+            return;
         std::vector<bool> fired(static_cast<std::size_t>(shape[1]));
         std::int64_t examples = 0;
         const std::size_t first = records.size() - std::min(records.size(), stepsLookedAt);
@@ -127,7 +148,9 @@ private:
         }
         const auto dead = static_cast<std::size_t>(std::count(fired.begin(), fired.end(), false));
         if (examples < fewestExamples || static_cast<double>(dead) < *share * static_cast<double>(fired.size())) return;
-        add(Rule::DeadUnits, {series.id}, records[first], fmt::format("{} of {} never fired on the last {}", withCommas(dead), counted(fired.size(), "unit"), counted(static_cast<std::size_t>(examples), "example")));
+        add(Rule::DeadUnits, {series.id}, records[first],
+            fmt::format("{} of {} never fired on the last {}", withCommas(dead), counted(fired.size(), "unit"),
+                        counted(static_cast<std::size_t>(examples), "example")));
     }
 
     const Thresholds& thresholds_;
@@ -138,7 +161,8 @@ private:
 
 }  // namespace
 
-std::vector<Finding> tensorEvidence(const Run& run, const Thresholds& thresholds, StatisticsCache& cache, const std::stop_token& stop) {
+std::vector<Finding> tensorEvidence(const Run& run, const Thresholds& thresholds, StatisticsCache& cache,
+                                    const std::stop_token& stop) {
     return TensorRules(thresholds, cache, stop).apply(run);
 }
 

@@ -14,7 +14,8 @@ struct FoundSeries {
     ScalarSeries series;
 };
 
-std::vector<ScalarSeries> statisticSeries(const Run& run, const CurveSpec& curve, StatisticsCache& cache, std::set<std::string>& problems, const std::stop_token& stop) {
+std::vector<ScalarSeries> statisticSeries(const Run& run, const CurveSpec& curve, StatisticsCache& cache,
+                                          std::set<std::string>& problems, const std::stop_token& stop) {
     std::vector<ScalarSeries> result;
     for (const TensorSeries& tensor : run.tensors) {
         if (tensor.id.metric != curve.metric && tensor.id.name != curve.metric) continue;
@@ -23,8 +24,10 @@ std::vector<ScalarSeries> statisticSeries(const Run& run, const CurveSpec& curve
             if (!hasNumbers(record) || stop.stop_requested()) continue;
             const Result<Statistics> statistics = cache.of(record, stop);
             if (!statistics) problems.insert("some steps could not be read");
-            if (statistics && statistics->finite() < statistics->count) problems.insert("NaN and infinite elements are left out");
-            points.add({record.step, record.globalStep, record.time, notANumber, Number(valueOf(statistics.value_or(Statistics{}), curve.statistic.value_or(Statistic::Mean)))});
+            if (statistics && statistics->finite() < statistics->count)
+                problems.insert("NaN and infinite elements are left out");
+            points.add({record.step, record.globalStep, record.time, notANumber,
+                        Number(valueOf(statistics.value_or(Statistics{}), curve.statistic.value_or(Statistic::Mean)))});
         }
         ScalarSeries series{{curve.title(), curve.title(), tensor.id.worker, tensor.id.mode}, points.take()};
         if (!series.points.empty()) result.push_back(std::move(series));
@@ -35,22 +38,29 @@ std::vector<ScalarSeries> statisticSeries(const Run& run, const CurveSpec& curve
 class ChartBuilder {
 public:
     ChartBuilder(const ChartSpec& spec, const ChartInputs& inputs, const std::stop_token& stop)
-        : spec_(spec), inputs_(inputs), selection_(*inputs.selection), stop_(stop), xAxis_(spec.xAxis.empty() ? inputs.options.xAxis : spec.xAxis) {
+        : spec_(spec),
+          inputs_(inputs),
+          selection_(*inputs.selection),
+          stop_(stop),
+          xAxis_(spec.xAxis.empty() ? inputs.options.xAxis : spec.xAxis) {
         for (const ChosenRun* run : selection_.shown()) {
-            if (spec.run.empty() || spec.run == (selection_.grouped ? run->group : run->run->folder)) gather(*run, found_);
+            if (spec.run.empty() || spec.run == (selection_.grouped ? run->group : run->run->folder))
+                gather(*run, found_);
         }
         if (selection_.baseline) gather(selection_.runs[*selection_.baseline], baseline_);
     }
 
     ChartData build(const ChartData* previous) {
         ChartData data{.title = spec_.title(), .options = inputs_.options};
-        if (!spec_.run.empty() && !found_.empty()) data.title += " \u00b7 " + (selection_.grouped ? spec_.run : found_.front().run->label);
+        if (!spec_.run.empty() && !found_.empty())
+            data.title += " \u00b7 " + (selection_.grouped ? spec_.run : found_.front().run->label);
         describeAxes(data);
         if (selection_.grouped) {
             for (const auto& members : groups()) data.curves.push_back(groupCurve(members));
         } else {
             for (std::size_t i = 0; i < found_.size() && !stop_.stop_requested(); ++i) {
-                data.curves.push_back(runCurve(found_[i], previous != nullptr && i < previous->curves.size() ? &previous->curves[i] : nullptr));
+                data.curves.push_back(runCurve(
+                    found_[i], previous != nullptr && i < previous->curves.size() ? &previous->curves[i] : nullptr));
             }
         }
         placeMarks(data);
@@ -63,11 +73,14 @@ public:
         std::vector<Run> runs;
         const auto add = [&](const std::string& name, const Params& params, ScalarSeries series) {
             auto run = std::ranges::find(runs.rbegin(), runs.rend(), name, &Run::name);
-            (run != runs.rend() ? *run : runs.emplace_back(Run{.name = name, .params = params})).scalars.push_back(std::move(series));
+            (run != runs.rend() ? *run : runs.emplace_back(Run{.name = name, .params = params}))
+                .scalars.push_back(std::move(series));
         };
         const auto asSeries = [](SeriesId id, const std::string& suffix, const Samples& samples) {
             PointsWriter points;
-            for (std::size_t i = 0; i < samples.x.size(); ++i) points.add({std::llround(samples.x[i]), std::llround(samples.x[i]), notANumber, notANumber, Number(samples.y[i])});
+            for (std::size_t i = 0; i < samples.x.size(); ++i)
+                points.add({std::llround(samples.x[i]), std::llround(samples.x[i]), notANumber, notANumber,
+                            Number(samples.y[i])});
             id.name = id.metric += suffix;
             return ScalarSeries{std::move(id), points.take()};
         };
@@ -76,16 +89,23 @@ public:
                 const GroupCurve curve = mergedCurve(members);
                 SeriesId id = members.front()->series.id;
                 id.worker.clear();
-                for (const auto& [suffix, part] : {std::pair{"", &Spread::mean}, {" (std)", &Spread::std}, {" (min)", &Spread::min}, {" (max)", &Spread::max}}) {
+                for (const auto& [suffix, part] : {std::pair{"", &Spread::mean},
+                                                   {" (std)", &Spread::std},
+                                                   {" (min)", &Spread::min},
+                                                   {" (max)", &Spread::max}}) {
                     add(members.front()->run->group, {}, asSeries(id, suffix, samplesFrom(curve, part)));
                 }
-                add(members.front()->run->group, {}, asSeries(id, " (runs)", samplesFrom(curve, [](const Spread& s) { return static_cast<double>(s.count); })));
+                add(members.front()->run->group, {}, asSeries(id, " (runs)", samplesFrom(curve, [](const Spread& s) {
+                                                                  return static_cast<double>(s.count);
+                                                              })));
             }
             return runs;
         }
         for (const FoundSeries& found : found_) {
             add(found.run->run->name, found.run->params,
-                selection_.baseline ? asSeries(found.series.id, " (difference)", samplesOf(shownTrace(found, passesOf(found.series.points).latest))) : found.series);
+                selection_.baseline ? asSeries(found.series.id, " (difference)",
+                                               samplesOf(shownTrace(found, passesOf(found.series.points).latest)))
+                                    : found.series);
         }
         return runs;
     }
@@ -94,8 +114,11 @@ private:
     void gather(const ChosenRun& run, std::vector<FoundSeries>& out) {
         for (std::size_t curve = 0; curve < spec_.curves.size(); ++curve) {
             const CurveSpec& wanted = spec_.curves[curve];
-            for (ScalarSeries& series : wanted.statistic ? statisticSeries(*run.run, wanted, *inputs_.statistics, notes_, stop_) : selection_.evaluator.series(run, wanted.metric)) {
-                if (spec_.mode.value_or(series.id.mode) == series.id.mode) out.push_back({&run, curve, std::move(series)});
+            for (ScalarSeries& series : wanted.statistic
+                                            ? statisticSeries(*run.run, wanted, *inputs_.statistics, notes_, stop_)
+                                            : selection_.evaluator.series(run, wanted.metric)) {
+                if (spec_.mode.value_or(series.id.mode) == series.id.mode)
+                    out.push_back({&run, curve, std::move(series)});
             }
         }
     }
@@ -112,8 +135,11 @@ private:
             return traceOf(std::move(samples));
         }
         std::vector<ScalarSeries> candidates = selection_.evaluator.series(*found.run, xAxis_);
-        const auto sameMode = std::ranges::find(candidates, found.series.id.mode, [](const ScalarSeries& series) { return series.id.mode; });
-        const AlignedSeries axis(sameMode != candidates.end() ? *sameMode : candidates.empty() ? ScalarSeries{} : candidates.front());
+        const auto sameMode = std::ranges::find(candidates, found.series.id.mode,
+                                                [](const ScalarSeries& series) { return series.id.mode; });
+        const AlignedSeries axis(sameMode != candidates.end() ? *sameMode
+                                 : candidates.empty()         ? ScalarSeries{}
+                                                              : candidates.front());
         points.forEach([&](const Point& point) { samples.add(axis.at(found.series, point), point.value.toDouble()); });
         return traceOf(std::move(samples));
     }
@@ -123,7 +149,8 @@ private:
         if (!selection_.baseline) return trace;
         const auto [entry, isNew] = baselines_.try_emplace({found.curve, found.series.id.mode});
         for (const FoundSeries& base : baseline_) {
-            if (isNew && entry->second.x.empty() && base.curve == found.curve && base.series.id.mode == found.series.id.mode) {
+            if (isNew && entry->second.x.empty() && base.curve == found.curve &&
+                base.series.id.mode == found.series.id.mode) {
                 entry->second = samplesOf(traceFor(base, passesOf(base.series.points).latest)).sorted();
             }
         }
@@ -132,7 +159,9 @@ private:
         return traceOf(std::move(difference));
     }
 
-    LineOptions lineOptions(bool smoothed) const { return {smoothed ? inputs_.options.smoothing : 0, inputs_.options.logX, inputs_.options.logY}; }
+    LineOptions lineOptions(bool smoothed) const {
+        return {smoothed ? inputs_.options.smoothing : 0, inputs_.options.logX, inputs_.options.logY};
+    }
 
     /// Colour tells runs apart and dashes modes. With a single run, colour is free for the modes and metrics.
     Curve styledCurve(const FoundSeries& found) const {
@@ -140,7 +169,8 @@ private:
         const ChosenRun& run = *found.run;
         const bool several = spec_.curves.size() > 1;
         const std::size_t modeIndex = id.mode == Mode::Global ? 0 : static_cast<std::size_t>(id.mode);
-        const std::string what = several ? EpochTable::Heading{id.mode, id.metric}.title() + (spec_.curves[found.curve].rightAxis ? " (right)" : "")
+        const std::string what = several ? EpochTable::Heading{id.mode, id.metric}.title() +
+                                               (spec_.curves[found.curve].rightAxis ? " (right)" : "")
                                          : std::string(id.mode == Mode::Global ? "" : modeName(id.mode));
         const std::string who = selection_.grouped ? run.group : run.label;
         const bool worker = !selection_.grouped && severalWorkers_;
@@ -167,7 +197,8 @@ private:
         const Passes passes = passesOf(found.series.points);
         const Trace trace = shownTrace(found, passes.latest);
         curve.raw = Line(trace, lineOptions(false), previous != nullptr ? &previous->raw : nullptr);
-        if (inputs_.options.smoothing > 0) curve.smoothed = Line(trace, lineOptions(true), previous != nullptr ? &previous->smoothed : nullptr);
+        if (inputs_.options.smoothing > 0)
+            curve.smoothed = Line(trace, lineOptions(true), previous != nullptr ? &previous->smoothed : nullptr);
         if (inputs_.options.showSuperseded) {
             curve.superseded = Line(shownTrace(found, passes.superseded), lineOptions(false));
         } else {
@@ -181,7 +212,8 @@ private:
         std::vector<std::vector<const FoundSeries*>> all;
         std::map<std::tuple<std::string_view, std::size_t, Mode>, std::size_t> positions;
         for (const FoundSeries& found : found_) {
-            const auto [entry, isNew] = positions.try_emplace({found.run->group, found.curve, found.series.id.mode}, all.size());
+            const auto [entry, isNew] =
+                positions.try_emplace({found.run->group, found.curve, found.series.id.mode}, all.size());
             if (isNew) all.emplace_back();
             if (isNew || all[entry->second].back()->run != found.run) all[entry->second].push_back(&found);
         }
@@ -193,7 +225,8 @@ private:
         std::size_t nans = 0;
         for (const FoundSeries* member : members) {
             samples.push_back(samplesOf(shownTrace(*member, passesOf(member->series.points).latest)).sorted());
-            nans += static_cast<std::size_t>(std::ranges::count_if(samples.back().y, [](double y) { return std::isnan(y); }));
+            nans += static_cast<std::size_t>(
+                std::ranges::count_if(samples.back().y, [](double y) { return std::isnan(y); }));
         }
         if (nans > 0) notes_.insert("NaN values are left out of their groups");
         return groupCurveOf(samples);
@@ -226,16 +259,23 @@ private:
     }
 
     void describeAxes(ChartData& data) {
-        const auto byEpoch = static_cast<std::size_t>(std::ranges::count_if(found_, [](const FoundSeries& f) { return f.series.epochOffset.has_value(); }));
-        const bool twoCounters = std::ranges::any_of(found_, [](const FoundSeries& f) { return f.series.points.back().step != f.series.points.back().globalStep; });
+        const auto byEpoch = static_cast<std::size_t>(
+            std::ranges::count_if(found_, [](const FoundSeries& f) { return f.series.epochOffset.has_value(); }));
+        const bool twoCounters = std::ranges::any_of(found_, [](const FoundSeries& f) {
+            return f.series.points.back().step != f.series.points.back().globalStep;
+        });
         for (std::size_t i = 1; i < found_.size(); ++i) {
-            severalWorkers_ = severalWorkers_ || (found_[i].run == found_[i - 1].run && found_[i].series.id.worker != found_[i - 1].series.id.worker);
+            severalWorkers_ = severalWorkers_ || (found_[i].run == found_[i - 1].run &&
+                                                  found_[i].series.id.worker != found_[i - 1].series.id.worker);
         }
         data.xTitle = data.xUnit = xAxis_;
         if (xAxis_ == "step" || xAxis_ == "global-step") {
             const bool epochs = byEpoch > 0 && byEpoch == found_.size();
             data.xUnit = epochs ? "epochs" : "steps";
-            data.xTitle = epochs ? "epoch" : !twoCounters ? "step" : xAxis_ == "step" ? "step within mode" : "global step";
+            data.xTitle = epochs             ? "epoch"
+                          : !twoCounters     ? "step"
+                          : xAxis_ == "step" ? "step within mode"
+                                             : "global step";
             if (byEpoch > 0 && !epochs) notes_.insert("some curves count epochs, others steps");
         } else if (xAxis_ == "time") {
             data.xTitle = "time since the run began";
@@ -251,20 +291,26 @@ private:
         }
         if (selection_.baseline) data.title += " \u2212 " + selection_.runs[*selection_.baseline].label;
         if (selection_.baseline) data.yTitle = "difference in " + data.yTitle;
-        if (selection_.grouped) data.title += inputs_.options.minMaxBands ? " (mean, min to max)" : " (mean \u00b1 std)";
+        if (selection_.grouped)
+            data.title += inputs_.options.minMaxBands ? " (mean, min to max)" : " (mean \u00b1 std)";
     }
 
     std::optional<double> xOfMark(const Mark& mark, const FoundSeries& found) const {
         const ScalarSeries& series = found.series;
-        const auto step = series.epochOffset && mark.epoch ? std::optional(*mark.epoch - *series.epochOffset) : mark.step ? std::optional(static_cast<double>(*mark.step)) : std::nullopt;
+        const auto step = series.epochOffset && mark.epoch ? std::optional(*mark.epoch - *series.epochOffset)
+                          : mark.step                      ? std::optional(static_cast<double>(*mark.step))
+                                                           : std::nullopt;
         if (!step) return std::nullopt;
         std::size_t index = 0;
         const Points latest = passesOf(series.points).latest;
         for (const BlockPtr& block : latest.blocks()) {
             for (std::size_t i = 0; block->steps.high >= *step && i < block->size; ++i) {
                 if (block->step.at(i) < *step) continue;
-                const bool bySteps = xAxis_ == "step" || (xAxis_ == "global-step" && block->step.at(i) == block->globalStep.at(i));
-                return bySteps ? *step : xAxis_ == "index" ? static_cast<double>(index + i) : traceFor(found, Points::from({block->at(i)})).front().xAt(0);
+                const bool bySteps =
+                    xAxis_ == "step" || (xAxis_ == "global-step" && block->step.at(i) == block->globalStep.at(i));
+                return bySteps             ? *step
+                       : xAxis_ == "index" ? static_cast<double>(index + i)
+                                           : traceFor(found, Points::from({block->at(i)})).front().xAt(0);
             }
             index += block->size;
         }
@@ -279,12 +325,14 @@ private:
             const auto [begin, end] = byRun.equal_range(found.run->run->folder);
             for (auto entry = begin; entry != end; ++entry) {
                 const Mark& mark = *entry->second;
-                const bool concerns = (mark.metric.empty() || mark.metric == found.series.id.metric || mark.metric == spec_.curves[found.curve].metric) &&
+                const bool concerns = (mark.metric.empty() || mark.metric == found.series.id.metric ||
+                                       mark.metric == spec_.curves[found.curve].metric) &&
                                       mark.mode.value_or(found.series.id.mode) == found.series.id.mode;
                 const auto x = concerns && !placed.contains(&mark) ? xOfMark(mark, found) : std::nullopt;
                 if (!x || !std::isfinite(*x)) continue;
                 placed.insert(&mark);
-                data.marks.push_back({*x, mark.label, mark.alarming});
+                const Curve look = styledCurve(found);
+                data.marks.push_back({*x, mark.label, mark.alarming, look.color, look.shade});
             }
         }
     }
@@ -327,10 +375,13 @@ std::string ChartSpec::title() const {
     return joined(names, ", ") + (mode && mode != Mode::Global ? fmt::format(" \u00b7 {}", modeName(*mode)) : "");
 }
 
-ChartData chartDataOf(const ChartSpec& spec, const ChartInputs& inputs, const ChartData* previous, const std::stop_token& stop) {
+ChartData chartDataOf(const ChartSpec& spec, const ChartInputs& inputs, const ChartData* previous,
+                      const std::stop_token& stop) {
     return ChartBuilder(spec, inputs, stop).build(previous);
 }
 
-std::vector<Run> chartPointsOf(const ChartSpec& spec, const ChartInputs& inputs, const std::stop_token& stop) { return ChartBuilder(spec, inputs, stop).points(); }
+std::vector<Run> chartPointsOf(const ChartSpec& spec, const ChartInputs& inputs, const std::stop_token& stop) {
+    return ChartBuilder(spec, inputs, stop).points();
+}
 
 }  // namespace trialview

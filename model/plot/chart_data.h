@@ -10,7 +10,7 @@
 namespace trialview {
 
 struct CurveSpec {
-    std::string metric;                  ///< A metric, an expression, or with `statistic` a saved tensor.
+    std::string metric;  ///< A metric, an expression, or with `statistic` a saved tensor.
     std::optional<Statistic> statistic{};
     bool rightAxis = false;
 
@@ -85,6 +85,8 @@ struct PlacedMark {
     double x = 0;
     std::string label;
     bool alarming = false;
+    std::size_t color = 0;
+    std::optional<double> shade;
 };
 
 struct ChartData {
@@ -105,7 +107,8 @@ struct ChartInputs {
 };
 
 /// With `previous`, a live chart costs by what was appended.
-ChartData chartDataOf(const ChartSpec& spec, const ChartInputs& inputs, const ChartData* previous = nullptr, const std::stop_token& stop = {});
+ChartData chartDataOf(const ChartSpec& spec, const ChartInputs& inputs, const ChartData* previous = nullptr,
+                      const std::stop_token& stop = {});
 
 /// The chart's data at full resolution: its runs' points, or by step its groups' statistics or its differences.
 std::vector<Run> chartPointsOf(const ChartSpec& spec, const ChartInputs& inputs, const std::stop_token& stop = {});

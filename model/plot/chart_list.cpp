@@ -4,8 +4,9 @@
 
 namespace trialview {
 
-ChartList::ChartList(std::vector<ChartSpec> pinned, std::shared_ptr<const Catalog> catalog, const std::vector<const CatalogEntry*>& names, bool selected,
-                     const Selection& selection, Split split)
+ChartList::ChartList(std::vector<ChartSpec> pinned, std::shared_ptr<const Catalog> catalog,
+                     const std::vector<const CatalogEntry*>& names, bool selected, const Selection& selection,
+                     Split split)
     : pinned_(std::move(pinned)), catalog_(std::move(catalog)) {
     const auto add = [&](Item item, auto hasMode) {
         const std::size_t before = items_.size();
@@ -22,7 +23,9 @@ ChartList::ChartList(std::vector<ChartSpec> pinned, std::shared_ptr<const Catalo
         const bool plain = chart.curves.size() == 1 && !chart.curves[0].statistic && chart.xAxis.empty() && !chart.mode;
         if (plain) listed.insert(chart.curves[0].metric);
         add({i}, [&](Mode mode) {
-            return plain && std::ranges::any_of(*catalog_, [&](const CatalogEntry& entry) { return entry.name == chart.curves[0].metric && entry.hasMode(mode); });
+            return plain && std::ranges::any_of(*catalog_, [&](const CatalogEntry& entry) {
+                       return entry.name == chart.curves[0].metric && entry.hasMode(mode);
+                   });
         });
     }
     // A name can be in several collections, and both a scalar and a tensor.
@@ -33,13 +36,15 @@ ChartList::ChartList(std::vector<ChartSpec> pinned, std::shared_ptr<const Catalo
         if (entry->scalar && listed.insert(entry->name).second) add({std::nullopt, &entry->name}, hasMode);
         if ((entry->reductions.empty() && !entry->numbers) || !listedTensors.insert(entry->name).second) continue;
         for (const std::string& reduction : entry->reductions) add({std::nullopt, &reduction}, hasMode);
-        for (const Statistic statistic : {Statistic::Mean, Statistic::Std, Statistic::Min, Statistic::Max, Statistic::L2}) {
+        for (const Statistic statistic :
+             {Statistic::Mean, Statistic::Std, Statistic::Min, Statistic::Max, Statistic::L2}) {
             if (selected && entry->numbers) add({std::nullopt, &entry->name, statistic}, hasMode);
         }
     }
     std::unordered_set<std::string_view> groups;
     for (const ChosenRun* run : split == Split::ByRun ? selection.shown() : std::vector<const ChosenRun*>()) {
-        if (!selection.grouped || groups.insert(run->group).second) runs_.push_back(selection.grouped ? run->group : run->run->folder);
+        if (!selection.grouped || groups.insert(run->group).second)
+            runs_.push_back(selection.grouped ? run->group : run->run->folder);
     }
 }
 

@@ -11,8 +11,8 @@ class ChartList {
 public:
     ChartList() = default;
     /// A saved tensor's statistics are charted only if it was `selected`, since that reads all of it.
-    ChartList(std::vector<ChartSpec> pinned, std::shared_ptr<const Catalog> catalog, const std::vector<const CatalogEntry*>& names, bool selected,
-              const Selection& selection, Split split);
+    ChartList(std::vector<ChartSpec> pinned, std::shared_ptr<const Catalog> catalog,
+              const std::vector<const CatalogEntry*>& names, bool selected, const Selection& selection, Split split);
 
     std::size_t size() const { return items_.size() * std::max<std::size_t>(runs_.size(), 1); }
     ChartSpec at(std::size_t index) const;

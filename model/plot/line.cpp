@@ -6,8 +6,8 @@ namespace trialview {
 namespace {
 
 bool isSameChunk(const TraceChunk& a, const TraceChunk& b) {
-    return a.owner == b.owner && a.size == b.size && a.xOrigin == b.xOrigin && a.y.data == b.y.data && a.x.type == b.x.type &&
-           a.x.data == b.x.data && a.x.first == b.x.first && a.x.stride == b.x.stride;
+    return a.owner == b.owner && a.size == b.size && a.xOrigin == b.xOrigin && a.y.data == b.y.data &&
+           a.x.type == b.x.type && a.x.data == b.x.data && a.x.first == b.x.first && a.x.stride == b.x.stride;
 }
 
 class Decimator {
@@ -18,7 +18,8 @@ public:
         if (span.firstX < lastX_) out_.endStroke();
         lastX_ = span.lastX;
         // One point beyond each edge lets the line run out of the plot.
-        const std::size_t begin = span.firstX >= range_.low ? span.begin : chunk.firstFrom(range_.low, span.begin, span.end);
+        const std::size_t begin =
+            span.firstX >= range_.low ? span.begin : chunk.firstFrom(range_.low, span.begin, span.end);
         const std::size_t end = span.lastX <= range_.high ? span.end : chunk.firstAbove(range_.high, begin, span.end);
         if (begin > span.begin) addPoint(chunk, begin - 1);
         if (begin < end) {
@@ -45,7 +46,8 @@ private:
     }
 
     void noteGap(double x) {
-        if (x >= 0 && x <= view_.width && (out_.gaps.empty() || std::abs(x - out_.gaps.back()) >= 1)) out_.gaps.push_back(x);
+        if (x >= 0 && x <= view_.width && (out_.gaps.empty() || std::abs(x - out_.gaps.back()) >= 1))
+            out_.gaps.push_back(x);
     }
 
     void addColumns(const LineChunk& chunk, std::size_t begin, std::size_t end) {
@@ -78,7 +80,9 @@ Line::Line(const Trace& trace, LineOptions options, const Line* previous) : opti
     bool reusing = previous != nullptr && previous->options_ == options;
     for (std::size_t i = 0; i < trace.size(); ++i) {
         reusing = reusing && i < previous->chunks_.size() && isSameChunk(previous->chunks_[i]->source, trace[i]);
-        chunks_.push_back(reusing ? previous->chunks_[i] : std::make_shared<const LineChunk>(trace[i], options, i > 0 ? chunks_.back()->after : Average{}));
+        chunks_.push_back(
+            reusing ? previous->chunks_[i]
+                    : std::make_shared<const LineChunk>(trace[i], options, i > 0 ? chunks_.back()->after : Average{}));
         size_ += trace[i].size;
         undrawn_.add(chunks_.back()->undrawn);
         for (const LineChunk::Span& span : chunks_.back()->spans) xRange_.add({span.firstX, span.lastX});
@@ -90,7 +94,10 @@ Range Line::yRange(Range x) const {
     for (const auto& chunk : chunks_) {
         for (const LineChunk::Span& span : chunk->spans) {
             if (!x.overlaps({span.firstX, span.lastX})) continue;
-            result.add(chunk->extent(chunk->firstFrom(x.low, span.begin, span.end), chunk->firstAbove(x.high, span.begin, span.end)).values);
+            result.add(chunk
+                           ->extent(chunk->firstFrom(x.low, span.begin, span.end),
+                                    chunk->firstAbove(x.high, span.begin, span.end))
+                           .values);
         }
     }
     return result;
@@ -100,7 +107,9 @@ void Line::sample(Range x, std::size_t count, std::vector<double>& out) const {
     const auto forEachVisible = [&](auto use) {
         for (const auto& chunk : chunks_) {
             for (const LineChunk::Span& span : chunk->spans) {
-                if (x.overlaps({span.firstX, span.lastX})) use(*chunk, chunk->firstFrom(x.low, span.begin, span.end), chunk->firstAbove(x.high, span.begin, span.end));
+                if (x.overlaps({span.firstX, span.lastX}))
+                    use(*chunk, chunk->firstFrom(x.low, span.begin, span.end),
+                        chunk->firstAbove(x.high, span.begin, span.end));
             }
         }
     };

@@ -18,7 +18,8 @@ LineChunk::LineChunk(TraceChunk chunk, LineOptions options, Average before)
         coarse.back().add(fine.back());
         for (std::size_t i = at; fine.back().hasGap && i < end; ++i) {
             const double value = y.at(i);
-            if (!isDrawable(value)) ++(std::isnan(value) ? undrawn.nans : std::isinf(value) ? undrawn.infinities : undrawn.nonPositive);
+            if (!isDrawable(value))
+                ++(std::isnan(value) ? undrawn.nans : std::isinf(value) ? undrawn.infinities : undrawn.nonPositive);
         }
     }
 }

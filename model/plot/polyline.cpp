@@ -22,7 +22,10 @@ struct Border {
 };
 
 std::array<Border, 4> bordersOf(const Viewport& view, double margin) {
-    return {{{&Vertex::x, -margin, 1}, {&Vertex::x, view.width + margin, -1}, {&Vertex::y, -margin, 1}, {&Vertex::y, view.height + margin, -1}}};
+    return {{{&Vertex::x, -margin, 1},
+             {&Vertex::x, view.width + margin, -1},
+             {&Vertex::y, -margin, 1},
+             {&Vertex::y, view.height + margin, -1}}};
 }
 
 }  // namespace
@@ -34,7 +37,8 @@ Polyline clipped(const Polyline& line, const Viewport& view, double margin) {
         for (std::size_t s = 0; s < result.ends.size(); ++s) {
             const std::span<const Vertex> stroke = result.stroke(s);
             for (std::size_t i = 0; i < stroke.size(); ++i) {
-                if (i > 0 && border.keeps(stroke[i - 1]) != border.keeps(stroke[i])) kept.vertices.push_back(border.crossing(stroke[i - 1], stroke[i]));
+                if (i > 0 && border.keeps(stroke[i - 1]) != border.keeps(stroke[i]))
+                    kept.vertices.push_back(border.crossing(stroke[i - 1], stroke[i]));
                 border.keeps(stroke[i]) ? kept.vertices.push_back(stroke[i]) : kept.endStroke();
             }
             kept.endStroke();
@@ -49,7 +53,8 @@ std::vector<Vertex> clippedPolygon(std::vector<Vertex> polygon, const Viewport& 
         std::vector<Vertex> kept;
         for (std::size_t i = 0; i < polygon.size(); ++i) {
             const Vertex previous = polygon[i == 0 ? polygon.size() - 1 : i - 1];
-            if (border.keeps(previous) != border.keeps(polygon[i])) kept.push_back(border.crossing(previous, polygon[i]));
+            if (border.keeps(previous) != border.keeps(polygon[i]))
+                kept.push_back(border.crossing(previous, polygon[i]));
             if (border.keeps(polygon[i])) kept.push_back(polygon[i]);
         }
         polygon = std::move(kept);

@@ -55,7 +55,8 @@ std::vector<Tick> evenTicks(Range range, int wanted, TickKind kind) {
     for (int i = 0; i <= wanted + 1; ++i) {
         const double value = (std::ceil(range.low / stride) + i) * stride + 0.0;
         if (!(value <= range.high)) break;
-        std::string label = kind == TickKind::Duration && stride >= 1 ? durationText(value) : tickLabel(value, stride, size);
+        std::string label =
+            kind == TickKind::Duration && stride >= 1 ? durationText(value) : tickLabel(value, stride, size);
         if (ticks.empty() || ticks.back().label != label) ticks.push_back({value, std::move(label)});
     }
     return ticks;
@@ -66,7 +67,9 @@ std::vector<Tick> logTicks(Range range, int wanted) {
     const int last = decadeOf(range.high);
     const double decades = std::log10(range.high) - std::log10(range.low);
     const int every = std::max(1, static_cast<int>(std::ceil(decades / wanted)));
-    const std::vector<double> factors = decades * 3 <= wanted + 1 ? std::vector{1.0, 2.0, 5.0} : decades * 2 <= wanted + 1 ? std::vector{1.0, 3.0} : std::vector{1.0};
+    const std::vector<double> factors = decades * 3 <= wanted + 1   ? std::vector{1.0, 2.0, 5.0}
+                                        : decades * 2 <= wanted + 1 ? std::vector{1.0, 3.0}
+                                                                    : std::vector{1.0};
     std::vector<Tick> ticks;
     for (int decade = first; decade <= last; ++decade) {
         for (const double factor : factors) {
@@ -82,11 +85,14 @@ std::vector<Tick> logTicks(Range range, int wanted) {
 Scale::Scale(Range range, bool log) : range_(range), log_(log) {
     if (range_.empty() || (log && range_.high <= 0)) range_ = log ? Range{1, 10} : Range{0, 1};
     if (log && range_.low <= 0) range_.low = range_.high * 1e-6;
-    const auto limited = [&](double value) { return std::clamp(value, log ? smallestValue : -largestValue, largestValue); };
+    const auto limited = [&](double value) {
+        return std::clamp(value, log ? smallestValue : -largestValue, largestValue);
+    };
     range_ = {limited(range_.low), limited(range_.high)};
     const double size = std::max(std::abs(range_.low), std::abs(range_.high));
     if (range_.high - range_.low <= std::max(size * 1e-13, smallestValue)) {
-        const double margin = size < smallestValue * 1e3 ? (log ? smallestValue * 1e3 : 1) : size * (range_.low == range_.high ? 0.1 : 1e-13);
+        const double margin = size < smallestValue * 1e3 ? (log ? smallestValue * 1e3 : 1)
+                                                         : size * (range_.low == range_.high ? 0.1 : 1e-13);
         range_ = {limited(range_.low - margin), limited(range_.high + margin)};
     }
     origin_ = warp(range_.low);
@@ -98,13 +104,16 @@ double Scale::fromUnit(double unit) const {
     return std::clamp(log_ ? std::pow(10.0, warped) : warped * 2, log_ ? smallestValue : -largestValue, largestValue);
 }
 
-Range Scale::between(double from, double to) const { return {fromUnit(std::min(from, to)), fromUnit(std::max(from, to))}; }
+Range Scale::between(double from, double to) const {
+    return {fromUnit(std::min(from, to)), fromUnit(std::max(from, to))};
+}
 
 std::vector<Tick> ticksOf(const Scale& scale, int wanted, TickKind kind) {
     wanted = std::max(wanted, 2);
     // Within about one decade, a log axis has too few round values of its own.
     std::vector<Tick> ticks = scale.isLog() ? logTicks(scale.range(), wanted) : std::vector<Tick>();
-    for (int more = wanted; ticks.size() < 2 && more <= wanted + 3; ++more) ticks = evenTicks(scale.range(), more, kind);
+    for (int more = wanted; ticks.size() < 2 && more <= wanted + 3; ++more)
+        ticks = evenTicks(scale.range(), more, kind);
     return ticks;
 }
 

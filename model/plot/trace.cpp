@@ -33,9 +33,12 @@ Trace traceOf(const Points& points, PointAxis axis, double startTime) {
     Trace trace;
     std::int64_t index = 0;
     for (const BlockPtr& block : points.blocks()) {
-        const Column x = axis == PointAxis::Step ? block->step : axis == PointAxis::GlobalStep ? block->globalStep
-                         : axis == PointAxis::Time ? block->time : Column::evenlySpaced(index, 1);
-        trace.push_back({block, x, block->value, block->size, axis == PointAxis::Time && std::isfinite(startTime) ? startTime : 0});
+        const Column x = axis == PointAxis::Step         ? block->step
+                         : axis == PointAxis::GlobalStep ? block->globalStep
+                         : axis == PointAxis::Time       ? block->time
+                                                         : Column::evenlySpaced(index, 1);
+        trace.push_back(
+            {block, x, block->value, block->size, axis == PointAxis::Time && std::isfinite(startTime) ? startTime : 0});
         index += static_cast<std::int64_t>(block->size);
     }
     return trace;
@@ -45,7 +48,10 @@ Trace traceOf(Samples samples) {
     const auto owner = std::make_shared<const Samples>(std::move(samples));
     Trace trace;
     for (std::size_t at = 0; at < owner->x.size(); at += Block::capacity) {
-        trace.push_back({owner, {ColumnType::Float64, &owner->x[at]}, {ColumnType::Float64, &owner->y[at]}, std::min(Block::capacity, owner->x.size() - at)});
+        trace.push_back({owner,
+                         {ColumnType::Float64, &owner->x[at]},
+                         {ColumnType::Float64, &owner->y[at]},
+                         std::min(Block::capacity, owner->x.size() - at)});
     }
     return trace;
 }

@@ -153,10 +153,13 @@ std::vector<DistributionSeries> distributionsOf(const Run& run, std::string_view
     return result;
 }
 
-DistributionSeries distributionsOf(const Run& run, const SeriesId& id, StatisticsCache& cache, const std::stop_token& stop) {
+DistributionSeries distributionsOf(const Run& run, const SeriesId& id, StatisticsCache& cache,
+                                   const std::stop_token& stop) {
     Run only;
-    std::ranges::copy_if(run.histograms, std::back_inserter(only.histograms), [&](const HistogramSeries& series) { return series.id == id; });
-    std::ranges::copy_if(run.tensors, std::back_inserter(only.tensors), [&](const TensorSeries& series) { return series.id == id; });
+    std::ranges::copy_if(run.histograms, std::back_inserter(only.histograms),
+                         [&](const HistogramSeries& series) { return series.id == id; });
+    std::ranges::copy_if(run.tensors, std::back_inserter(only.tensors),
+                         [&](const TensorSeries& series) { return series.id == id; });
     std::vector<DistributionSeries> found = distributionsOf(only, id.name, cache, stop);
     return found.empty() ? DistributionSeries{id} : std::move(found.front());
 }
@@ -170,11 +173,15 @@ HistogramSeries histogramSeriesOf(const Run& run, const SeriesId& id, Statistics
     private:
         std::vector<Bucket> buckets_;
     };
-    if (const auto logged = std::ranges::find(run.histograms, id, &HistogramSeries::id); logged != run.histograms.end()) return *logged;
+    if (const auto logged = std::ranges::find(run.histograms, id, &HistogramSeries::id); logged != run.histograms.end())
+        return *logged;
     auto records = std::make_shared<std::vector<HistogramRecord>>();
     for (const Distribution& distribution : distributionsOf(run, id, cache).steps) {
-        records->push_back({{distribution.step, distribution.step, notANumber, std::make_shared<Computed>(distribution.buckets)},
-                            distribution.total(), distribution.quantile(0), distribution.quantile(1)});
+        records->push_back(
+            {{distribution.step, distribution.step, notANumber, std::make_shared<Computed>(distribution.buckets)},
+             distribution.total(),
+             distribution.quantile(0),
+             distribution.quantile(1)});
     }
     return {id, records};
 }

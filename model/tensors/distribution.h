@@ -37,7 +37,8 @@ std::vector<DistributionSeries> distributionsOf(const Run& run, std::string_view
                                                 const std::stop_token& stop = {});
 
 /// Of one series of either kind.
-DistributionSeries distributionsOf(const Run& run, const SeriesId& id, StatisticsCache& cache, const std::stop_token& stop = {});
+DistributionSeries distributionsOf(const Run& run, const SeriesId& id, StatisticsCache& cache,
+                                   const std::stop_token& stop = {});
 
 /// The logged histograms with this id, or those computed from its saved tensors.
 HistogramSeries histogramSeriesOf(const Run& run, const SeriesId& id, StatisticsCache& cache);

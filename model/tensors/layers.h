@@ -20,6 +20,7 @@ struct LayerOverview {
 };
 
 /// From saved tensors, else estimated from histograms, else the logged scalars themselves.
-LayerOverview layerOverviewOf(const Run& run, std::string_view collection, Statistic statistic, StatisticsCache& cache, const std::stop_token& stop = {});
+LayerOverview layerOverviewOf(const Run& run, std::string_view collection, Statistic statistic, StatisticsCache& cache,
+                              const std::stop_token& stop = {});
 
 }  // namespace trialview

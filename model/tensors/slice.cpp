@@ -13,7 +13,8 @@ std::string TensorSlice::textAt(std::size_t row, std::size_t column) const {
     if (isReal(dtype)) return decodeElement(dtype, element).text();
     const DType part = dtype == DType::Complex64 ? DType::Float32 : DType::Float64;
     const std::string imaginary = decodeElement(part, element + elementSize(part)).text();
-    return fmt::format("{}{}{}j", decodeElement(part, element).text(), imaginary.starts_with('-') ? "" : "+", imaginary);
+    return fmt::format("{}{}{}j", decodeElement(part, element).text(), imaginary.starts_with('-') ? "" : "+",
+                       imaginary);
 }
 
 std::pair<std::size_t, std::size_t> sliceSizeOf(const Shape& shape) {
@@ -21,7 +22,8 @@ std::pair<std::size_t, std::size_t> sliceSizeOf(const Shape& shape) {
     constexpr std::int64_t mostInLine = 1 << 18;
     if (shape.empty()) return {1, 1};
     const std::int64_t columns = shape.size() == 1 ? 1 : std::min(shape.back(), mostInLine);
-    const std::int64_t rows = std::min({shape[shape.size() == 1 ? 0 : shape.size() - 2], mostInLine, mostElements / std::max<std::int64_t>(columns, 1)});
+    const std::int64_t rows = std::min({shape[shape.size() == 1 ? 0 : shape.size() - 2], mostInLine,
+                                        mostElements / std::max<std::int64_t>(columns, 1)});
     return {rows, columns};
 }
 
@@ -35,7 +37,8 @@ Result<TensorSlice> sliceOf(const TensorRecord& record, const Shape& position) {
     std::uint64_t first = 0;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
         const std::size_t extent = axis + 1 == shape.size() ? slice.columns : axis + 2 == shape.size() ? slice.rows : 1;
-        const auto index = static_cast<std::uint64_t>(std::clamp<std::int64_t>(axis < position.size() ? position[axis] : 0, 0, shape[axis] - static_cast<std::int64_t>(extent)));
+        const auto index = static_cast<std::uint64_t>(std::clamp<std::int64_t>(
+            axis < position.size() ? position[axis] : 0, 0, shape[axis] - static_cast<std::int64_t>(extent)));
         first = first * static_cast<std::uint64_t>(shape[axis]) + index;
         slice.firstRow = std::exchange(slice.firstColumn, index);
     }
@@ -43,7 +46,8 @@ Result<TensorSlice> sliceOf(const TensorRecord& record, const Shape& position) {
     if (record.dtype == DType::String) {
         return record.store->readStrings(record).map([&](std::vector<std::string> strings) {
             strings.resize(elementCount(record.shape).value_or(0));
-            for (std::size_t i = 0; i < slice.rows * slice.columns; ++i) slice.strings.push_back(strings[first + i / slice.columns * rowLength + i % slice.columns]);
+            for (std::size_t i = 0; i < slice.rows * slice.columns; ++i)
+                slice.strings.push_back(strings[first + i / slice.columns * rowLength + i % slice.columns]);
             return std::move(slice);
         });
     }
@@ -52,7 +56,8 @@ Result<TensorSlice> sliceOf(const TensorRecord& record, const Shape& position) {
     const std::size_t reads = slice.columns == rowLength ? 1 : slice.rows;
     for (std::size_t i = 0; i < reads; ++i) {
         const std::size_t length = slice.bytes.size() / reads;
-        const Result<void> read = record.store->readTensor(record, (first + i * rowLength) * size, {&slice.bytes[i * length], length});
+        const Result<void> read =
+            record.store->readTensor(record, (first + i * rowLength) * size, {&slice.bytes[i * length], length});
         if (!read) return tl::make_unexpected(read.error());
     }
     slice.values.resize(slice.rows * slice.columns);
@@ -60,10 +65,14 @@ Result<TensorSlice> sliceOf(const TensorRecord& record, const Shape& position) {
     return slice;
 }
 
-Result<TensorDifference> differenceOf(const TensorRecord& record, const TensorRecord& other, const Shape& position, const std::stop_token& stop) {
-    if (record.shape != other.shape) return failure("the shapes differ: {} and {}", shapeText(record.shape), shapeText(other.shape));
+Result<TensorDifference> differenceOf(const TensorRecord& record, const TensorRecord& other, const Shape& position,
+                                      const std::stop_token& stop) {
+    if (record.shape != other.shape)
+        return failure("the shapes differ: {} and {}", shapeText(record.shape), shapeText(other.shape));
     if (!isReal(record.dtype) || !isReal(other.dtype)) return failure("only tensors of real numbers can be subtracted");
-    const auto subtract = [](std::vector<double>& values, const std::vector<double>& others) { std::ranges::transform(values, others, values.begin(), std::minus()); };
+    const auto subtract = [](std::vector<double>& values, const std::vector<double>& others) {
+        std::ranges::transform(values, others, values.begin(), std::minus());
+    };
     Result<TensorSlice> slice = sliceOf(record, position);
     const Result<TensorSlice> subtracted = sliceOf(other, position);
     if (!slice || !subtracted) return tl::make_unexpected(slice ? subtracted.error() : slice.error());

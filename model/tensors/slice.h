@@ -27,6 +27,7 @@ struct TensorDifference {
     Statistics statistics;  ///< Of the whole difference.
 };
 
-Result<TensorDifference> differenceOf(const TensorRecord& record, const TensorRecord& other, const Shape& position, const std::stop_token& stop = {});
+Result<TensorDifference> differenceOf(const TensorRecord& record, const TensorRecord& other, const Shape& position,
+                                      const std::stop_token& stop = {});
 
 }  // namespace trialview

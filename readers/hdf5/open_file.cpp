@@ -181,6 +181,8 @@ Result<void> OpenFile::open(const std::string& path) {
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));
     H5Pset_file_locking(access.id(), false, true);
     H5Pset_fclose_degree(access.id(), H5F_CLOSE_STRONG);
+    // By default the library waits ever longer for a half-copied SWMR file to come right.
+    H5Pset_metadata_read_attempts(access.id(), 20);
     hid_t id = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id());
     const std::string cause = id < 0 ? lastError() : "";
     if (id < 0) id = H5Fopen(path.c_str(), H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, access.id());

@@ -4,6 +4,11 @@
 #include <functional>
 #include <memory>
 
+template <>
+inline char* QTest::toString(const std::string& text) {
+    return qstrdup(text.c_str());
+}
+
 namespace trialview::testing {
 
 using SuiteFactory = std::function<std::unique_ptr<QObject>()>;

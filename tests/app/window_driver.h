@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QComboBox>
+#include <QTest>
+
+#include "app/charts/chart_grid.h"
+#include "app/charts/line_plot.h"
+#include "app/views/data_table.h"
+#include "app/window/main_window.h"
+#include "tests/support/scratch_folder.h"
+#include "tests/support/test_suite.h"
+
+namespace trialview::testing {
+
+/// The real window, worked by mouse and keys.
+class WindowDriver {
+public:
+    explicit WindowDriver(const std::filesystem::path& path = {});
+
+    MainWindow& window() { return window_; }
+    Session& session() { return window_.session(); }
+    /// Until nothing is loading or being computed.
+    void settle();
+
+    template <class T>
+    T& find(const QString& name = {}) {
+        T* found = window_.findChild<T*>(name);
+        if (found == nullptr) qFatal("There is no widget %s", qPrintable(name));
+        return *found;
+    }
+
+    void showPage(const QString& title);
+    void trigger(const QString& action);
+    void type(const QString& field, const QString& text);
+    void pick(const QString& box, const QString& text);
+    void clickName(const std::string& collection, const std::string& name);
+    void clickCell(DataTable& table, int row, int x = 80);
+    void drag(ChartView& view, QPointF fromShare, QPointF toShare, Qt::KeyboardModifiers keys = {});
+
+    ChartView& chart(std::size_t index, const QString& grid = "charts");
+    const ChartData& curves(std::size_t index);
+    static QPoint pixelOf(const ChartView& view, double x, double y);
+    static QString cell(const DataTable& table, int row, const QString& heading);
+
+private:
+    MainWindow window_;
+};
+
+struct Finished {
+    int status = -1;
+    std::string out, err;
+};
+
+/// Runs the built program without a display.
+Finished runProgram(const std::vector<std::string>& arguments);
+
+}  // namespace trialview::testing

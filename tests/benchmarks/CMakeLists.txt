@@ -1,0 +1,5 @@
+foreach(name live_benchmark window_benchmark statistics_benchmark make_smdebug_workload)
+    add_executable(${name} ${name}.cpp)
+    target_link_libraries(${name} PRIVATE trialview_test_support)
+endforeach()
+target_link_libraries(window_benchmark PRIVATE trialview_app)
