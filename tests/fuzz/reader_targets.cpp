@@ -1,0 +1,138 @@
+#include <sys/mman.h>
+
+#include <array>
+#include <cstring>
+
+#include "fuzz_target.h"
+#include "model/tensors/tensor_access.h"
+#include "readers/console/log_patterns.h"
+#include "readers/events/event_reader.h"
+#include "readers/formats.h"
+#include "readers/io/gunzip.h"
+#include "readers/json/json_fields.h"
+
+namespace trialview::fuzz {
+namespace {
+
+InputFilePtr inMemory(std::string_view bytes) {
+    Descriptor memory(::memfd_create("input", MFD_CLOEXEC));
+    require(memory.valid() && memory.writeAll(bytes), "the input fits in memory");
+    return InputFile::adopt(std::move(memory)).value();
+}
+
+/// Fetches what the reader left in the file. The file has not changed, so all of it must be there.
+void readBack(const SourceContent& content) {
+    for (const auto& track : content.tensors) {
+        for (const TensorRecord& record : *track.records) {
+            const std::uint64_t count = elementCount(record.shape).value_or(0);
+            const std::uint64_t last = std::min<std::uint64_t>(count, 256);
+            if (hasNumbers(record)) {
+                require(readElements(record, count - last, last).has_value(), "a listed tensor can be read");
+            } else if (record.store) {
+                require(record.store->readStrings(record).has_value(), "listed strings can be read");
+            }
+        }
+    }
+    for (const auto& track : content.histograms) {
+        for (const HistogramRecord& record : *track.records)
+            require(record.store->readBuckets(record).has_value(), "a listed histogram can be read");
+    }
+    for (const auto& track : content.media) {
+        for (const MediaRecord& record : *track.records)
+            require(record.store->readMedia(record).has_value(), "listed media can be read");
+    }
+}
+
+void readAs(const fs::path& path, std::string_view bytes, std::shared_ptr<const LogPatterns> patterns = nullptr) {
+    const InputFilePtr file = inMemory(bytes);
+    const Probe probe{{path, file}, *file, path.filename(), false, std::move(patterns)};
+    if (const ReaderPtr reader = openReader(probe).reader) readBack(*reader->read({.file = *file}).content);
+}
+
+/// Mends the checksums of every record, which no mutation would get past.
+std::string withTrueChecksums(std::string_view input) {
+    std::string bytes(input);
+    const auto seal = [&](std::size_t start, std::size_t length) {
+        const std::uint32_t checksum = maskedCrc({&bytes[start], length});
+        std::memcpy(&bytes[start + length], &checksum, sizeof checksum);
+    };
+    for (std::size_t at = 0; at + recordFramingBytes <= bytes.size();) {
+        const auto length = loadLittle<std::uint64_t>(&bytes[at]);
+        seal(at, sizeof length);
+        if (length > bytes.size() - at - recordFramingBytes) break;
+        seal(at + recordHeaderBytes, length);
+        at += recordFramingBytes + length;
+    }
+    return bytes;
+}
+
+std::map<std::string, std::vector<std::array<std::uint64_t, 3>>> scalarBits(const SourceContent& content) {
+    std::map<std::string, std::vector<std::array<std::uint64_t, 3>>> all;
+    for (const ScalarTrack& track : content.scalars) {
+        track.points.forEach([&](const Point& point) {
+            const std::uint64_t time = std::isnan(point.time) ? 0 : std::bit_cast<std::uint64_t>(point.time);
+            all[track.key.name].push_back({static_cast<std::uint64_t>(point.step), time, point.value.bits()});
+        });
+    }
+    return all;
+}
+
+void readEvents(std::string_view bytes) {
+    const InputFilePtr file = inMemory(withTrueChecksums(bytes));
+    const auto read = [&](const EventReaderOptions& options, std::size_t threads) {
+        return eventReader({"events", file}, options)->read({.file = *file, .threads = threads}).content;
+    };
+    const ContentPtr plain = read({.useShortcut = false}, 1);
+    const ContentPtr fast = read({.smallestPiece = 256}, 3);
+    readBack(*fast);
+    require(scalarBits(*plain) == scalarBits(*fast) && plain->diagnostics == fast->diagnostics,
+            "the shortcut and threads change nothing");
+}
+
+void readJsonLines(std::string_view bytes) {
+    readAs("metrics.jsonl", bytes);
+    JsonFields scanned;
+    JsonFields parsed;
+    const std::string_view line = bytes.substr(0, bytes.find('\n'));
+    if (!scanned.parse(line) || !parsed.parseFully(line)) return;
+    const auto same = [](const JsonField& a, const JsonField& b) {
+        return a.key == b.key && a.text == b.text && a.isNumber == b.isNumber &&
+               (a.number == b.number || (std::isnan(a.number) && std::isnan(b.number)));
+    };
+    require(std::ranges::equal(scanned.all(), parsed.all(), same), "the flat scan agrees with simdjson");
+}
+
+void readJsonDocuments(std::string_view bytes) {
+    for (const char* name : {"trainer_state.json", "metrics_epoch_1.json", "config.json"}) readAs(name, bytes);
+}
+
+void readSmdebugEvents(std::string_view bytes) {
+    readAs("events/000000000000/000000000000_worker_0.tfevents", withTrueChecksums(bytes));
+}
+
+void readSmdebugIndex(std::string_view bytes) {
+    readAs("index/000000000/000000000000_worker_0.json", bytes);
+    readAs("collections/000000000/worker_0_collections.json", bytes);
+}
+
+void readConsole(std::string_view bytes) {
+    static const auto patterns =
+        LogPatterns::compile({R"(^@(?P<step>\S*) (?P<mode>\w*) (?P<name>\w*)=(?P<value>\S+))"}).value();
+    readAs("train.log", bytes, patterns);
+}
+
+void readGzip(std::string_view bytes) {
+    if (const auto plain = gunzip(*inMemory(bytes), 1 << 20, {}))
+        require(!plain->cutShort || !plain->problem.empty(), "a cut file says so");
+}
+
+const bool addedReaders = addTarget("events", readEvents) && addTarget("smdebug-events", readSmdebugEvents) &&
+                          addTarget("smdebug-index", readSmdebugIndex) && addTarget("json", readJsonDocuments) &&
+                          addTarget("json-lines", readJsonLines) && addTarget("console", readConsole) &&
+                          addTarget("gzip", readGzip) &&
+                          addTarget("sagemaker", [](std::string_view bytes) { readAs("17.json", bytes); }) &&
+                          addTarget("csv", [](std::string_view bytes) { readAs("metrics.csv", bytes); }) &&
+                          addTarget("yaml", [](std::string_view bytes) { readAs("hparams.yaml", bytes); });
+
+}  // namespace
+}  // namespace trialview::fuzz
