@@ -34,6 +34,8 @@ public:
 
     void warn(std::string place, std::string cause, bool mayStillArrive = false);
     void warnAtLine(std::size_t line, std::string cause) { warn(fmt::format("line {}", line), std::move(cause)); }
+    /// For a last line that is not whole, which its writer may yet finish.
+    void warnOfCutLine(std::size_t line) { warn(fmt::format("line {}", line), "the last line is cut short", true); }
 
     /// For what is not a series: params, marks and rules.
     SourceContent& facts() { return content_; }

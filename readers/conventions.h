@@ -5,7 +5,10 @@
 // The words by which training scripts name their counters and values, whatever the format.
 namespace trialview {
 
-inline bool isStepWord(std::string_view word) { return isOneOf(word, {"step", "global_step", "iter", "iteration"}); }
+inline bool isStepWord(std::string_view word) {
+    return equalsIgnoringCase(word, "step") || equalsIgnoringCase(word, "global_step") ||
+           equalsIgnoringCase(word, "iter") || equalsIgnoringCase(word, "iteration");
+}
 inline bool isEpochWord(std::string_view word) { return equalsIgnoringCase(word, "epoch"); }
 /// A column or key whose text says which mode its row belongs to.
 inline bool isModeHeading(std::string_view word) { return isOneOf(word, {"mode", "split", "phase", "stage"}); }

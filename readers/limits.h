@@ -14,8 +14,11 @@ inline constexpr std::size_t quotedCellLines = 100;
 inline constexpr std::size_t sniffBytes = 64 << 10;
 inline constexpr std::uint64_t barrenTextBytes = 1 << 20;
 inline constexpr std::uint64_t jsonDocumentBytes = 256 << 20;
+inline constexpr std::size_t jsonValues = 10'000'000;
 inline constexpr std::uint64_t settingsBytes = 4 << 20;
 inline constexpr int nesting = 64;
+/// Every member of an object repeats the keys above it in its name.
+inline constexpr std::size_t nestedKeyBytes = 512;
 inline constexpr std::size_t yamlNodes = 100'000;
 inline constexpr std::uint64_t gunzippedBytes = std::uint64_t{2} << 30;
 inline constexpr std::uint64_t archiveBytes = std::uint64_t{32} << 30;

@@ -69,7 +69,7 @@ private:
 
     /// A traceback runs through its first line that is not indented.
     static bool isTraceback(std::string_view line, Worker& worker) {
-        if (line.ends_with("Traceback (most recent call last):")) return worker.inTraceback = true;
+        if (trimmed(line).ends_with("Traceback (most recent call last):")) return worker.inTraceback = true;
         return std::exchange(worker.inTraceback, worker.inTraceback && isBlank(line.front()));
     }
 
@@ -81,10 +81,10 @@ private:
         (dict ? scanDict : scanFields)(message, fields_);
         if (fields_.values.empty()) {
             if (!fields_.hasCounter()) columns_.noteHeader(message);
-        } else if (message.starts_with("global_step/sec:") || message.starts_with("examples/sec:")) {
+        } else if (Scanner{message}.sees("global_step/sec:") || Scanner{message}.sees("examples/sec:")) {
             estimator_ = estimator_ || message.starts_with('g');
             sink.add(fields_.values, {worker.latestStep.value_or(0), notANumber, LogMoment::Origin::LatestStep}, true);
-        } else if (fields_.step && message.starts_with("Saving dict for global step")) {
+        } else if (fields_.step && Scanner{message}.sees("Saving dict for global step")) {
             estimator_ = true;
             for (LogField& field : fields_.values) field.mode = Mode::Eval;
             sink.add(fields_.values, {*fields_.step});
@@ -95,11 +95,7 @@ private:
 
     /// Only a line that would begin a series is looked at so closely.
     bool isSettings(std::string_view message, const LogSink& sink) {
-        const auto isKnown = [&](const LogField& field) {
-            return builder().hasScalarTrack(field.key, sink.worker, field.mode);
-        };
-        return !(isKnown(fields_.values.front()) && isKnown(fields_.values.back())) &&
-               looksLikeSettings(message, fields_);
+        return !points_.continues(builder(), fields_.values, sink.worker) && looksLikeSettings(message, fields_);
     }
 
     void addFields(Worker& worker, const LogSink& sink) {

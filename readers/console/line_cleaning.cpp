@@ -1,5 +1,9 @@
 #include "readers/console/line_cleaning.h"
 
+#include <fast_float/fast_float.h>
+
+#include <array>
+
 #include "model/text.h"
 
 namespace trialview {
@@ -7,15 +11,39 @@ namespace {
 
 constexpr char escapeCharacter = '\x1b';
 
+/// The first byte of a no-break space, which a log has once it was copied from a web page.
+constexpr char noBreakLead = '\xC2';
+
+constexpr auto mayNeedCleaning = [](char c) {
+    return c == escapeCharacter || c == '\b' || c == '\0' || c == noBreakLead;
+};
+
+/// Without an early exit, the loop is vectorised.
+bool isClean(std::string_view line) {
+    constexpr std::size_t block = 16;
+    if (line.size() < block) return std::ranges::none_of(line, mayNeedCleaning);
+    std::array<unsigned char, block> found{};
+    for (std::size_t at = 0; at < line.size(); at += block) {
+        const char* const bytes = line.data() + std::min(at, line.size() - block);
+        for (std::size_t i = 0; i < block; ++i) {
+            const auto is = [&](char c) { return static_cast<unsigned char>(bytes[i] == c); };
+            found[i] |= is(escapeCharacter) | is('\b') | is('\0') | is(noBreakLead);
+        }
+    }
+    const auto words = std::bit_cast<std::array<std::uint64_t, 2>>(found);
+    return (words[0] | words[1]) == 0;
+}
+
 std::string_view withoutControls(std::string_view line, std::string& scratch) {
-    const auto has = [&](char c) { return line.find(c) != std::string_view::npos; };
-    if (!has(escapeCharacter) && !has('\b') && !has('\0')) return line;
+    if (isClean(line)) return line;
     scratch.clear();
     for (Scanner scanner{line}; !scanner.rest.empty();) {
-        scratch += scanner.takeWhile([](char c) { return c != escapeCharacter && c != '\b' && c != '\0'; });
+        scratch += scanner.takeWhile([](char c) { return !mayNeedCleaning(c); });
         if (scanner.take("\x1b[")) {
             scanner.takeWhile([](char c) { return isDigit(c) || c == ';' || c == '?'; });
             if (isLetter(scanner.peek())) scanner.rest.remove_prefix(1);
+        } else if (scanner.take("\xC2")) {
+            scratch += scanner.take("\xA0") ? ' ' : noBreakLead;
         } else if (!scanner.rest.empty()) {
             scanner.rest.remove_prefix(1);
             scanner.takeWhile([](char c) { return c == '\b'; });
@@ -47,22 +75,43 @@ bool takeBar(CleanLine& line) {
     return false;
 }
 
+/// horovodrun's `--timestamp-output` puts `Mon Mar  4 12:00:00 2024` straight before the rank.
+void skipLauncherTime(Scanner& scanner) {
+    constexpr std::size_t length = 24;
+    if (scanner.peek(length) == '[' && scanner.peek(13) == ':' && scanner.peek(16) == ':' && scanner.peek(19) == ' ')
+        scanner.rest.remove_prefix(length);
+}
+
+/// Ray's `(Trainer pid=1234, ip=10.0.0.1) ` names a process, and no rank.
+void takeRayPrefix(CleanLine& line) {
+    if (!line.text.starts_with('(')) return;
+    constexpr std::size_t longest = 120;
+    const std::size_t end = line.text.substr(0, longest).find(") ");
+    if (end != std::string_view::npos && contains(line.text.substr(0, end), "pid=")) line.text.remove_prefix(end + 2);
+}
+
 void takeRank(CleanLine& line) {
     Scanner scanner{line.text};
+    skipLauncherTime(scanner);
     std::string_view rank;
     if (scanner.take("[rank") || scanner.take("[default")) {
         rank = scanner.takeDigits();
         if (!scanner.take("]:")) return;
     } else if (scanner.take("[")) {
-        if (scanner.takeDigits().empty() || !scanner.take(",")) return;
-        if (scanner.take("mpirank:") || isDigit(scanner.peek())) rank = scanner.takeDigits();
-        scanner.takeWhile([](char c) { return c != ']'; });
+        // Gloo prints [RANK], and MPI [JOB,RANK].
+        rank = scanner.takeDigits();
+        if (scanner.take(",")) {
+            scanner.take("mpirank:");
+            rank = scanner.takeDigits();
+            scanner.takeWhile([](char c) { return c != ']'; });
+        }
         if (!scanner.take("]<stdout>:") && !scanner.take("]<stderr>:")) return;
     } else {
         scanner.skipSpaces();
         if (scanner.take("Rank =")) scanner.skipSpaces();
         rank = scanner.takeDigits();
-        if (!scanner.take(" ::")) return;
+        const bool beforeDate = scanner.sees(" | 20") && scanner.peek(7) == '-';  // AllenNLP's `1 | 2021-`.
+        if (!scanner.take(" ::") && !(beforeDate && scanner.take(" |"))) return;
     }
     if (rank.empty()) return;
     scanner.take(" ");
@@ -85,6 +134,17 @@ void skipPunctuation(Scanner& scanner) {
     scanner.takeWhile([](char c) { return c == ' ' || c == '-' || c == '|' || c == ':' || c == '[' || c == ']'; });
 }
 
+/// Takes loguru's `module:function:42 - `.
+bool takeSourcePlace(Scanner& scanner) {
+    Scanner ahead = scanner;
+    const std::string_view place = ahead.takeWhile([](char c) { return c != ' '; });
+    if (place.empty() || !isDigit(place.back()) || !ahead.take(" - ")) return false;
+    if (std::ranges::count(place, ':') != 2 || contains(place, "=") || isDigit(place[place.find(':') + 1]))
+        return false;
+    scanner = ahead;
+    return true;
+}
+
 /// Takes `NAME:`, `NAME -` or `NAME]`, unless a number follows, which makes it a field.
 void takeLoggerName(Scanner& scanner) {
     Scanner ahead = scanner;
@@ -93,15 +153,23 @@ void takeLoggerName(Scanner& scanner) {
     if (name.empty() || isDigit(name.front()) || !(ahead.take(":") || ahead.take(" - ") || ahead.take("]"))) return;
     Scanner value = ahead;
     value.skipSpaces();
-    const bool field =
-        isDigit(value.peek()) || value.peek() == '-' || value.rest.starts_with("nan") || value.rest.starts_with("inf");
+    const bool field = isDigit(value.peek()) || value.peek() == '-' || value.sees("nan") || value.sees("inf");
     if (!field && !isOneOf(name, {"step", "epoch"})) scanner = ahead;
 }
 
 }  // namespace
 
+[[gnu::flatten]] bool Scanner::takeDouble(double& value) {
+    const char* const start = rest.data() + (peek() == '+' ? 1 : 0);
+    const auto [end, error] = fast_float::from_chars(start, rest.data() + rest.size(), value);
+    if (error != std::errc()) return false;
+    rest.remove_prefix(static_cast<std::size_t>(end - rest.data()));
+    return true;
+}
+
 CleanLine cleanLine(std::string_view line, std::string& scratch) {
     CleanLine result{withoutControls(line, scratch)};
+    takeRayPrefix(result);
     takeRank(result);
     while (takeBar(result)) takeRank(result);
     return result;
@@ -115,8 +183,8 @@ std::string_view withoutLoggerPrefix(std::string_view line) {
         return hasName ? named.rest : scanner.rest;
     }
     scanner = {line};
-    if (line.size() > 22 && contains("IWEF", line.substr(0, 1)) && allDigits(line.substr(1, 4)) && line[5] == ' ' &&
-        line[8] == ':') {
+    if (line.size() > 22 && line[5] == ' ' && line[8] == ':' && contains("IWEF", line.substr(0, 1)) &&
+        allDigits(line.substr(1, 4))) {
         const std::size_t end = line.find("] ");  // absl: I0610 12:40:23.553335 1397 file.py:256]
         return end == std::string_view::npos ? line : line.substr(end + 2);
     }
@@ -132,7 +200,7 @@ std::string_view withoutLoggerPrefix(std::string_view line) {
     const Scanner afterLevel = scanner;
     skipPunctuation(scanner);
     const std::size_t beforeName = scanner.rest.size();
-    takeLoggerName(scanner);
+    if (!takeSourcePlace(scanner)) takeLoggerName(scanner);
     if (levelFirst) {
         if (scanner.rest.size() != beforeName) return scanner.rest;
         scanner = afterLevel;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,8 +30,12 @@ std::string_view withoutLoggerPrefix(std::string_view line);
 struct Scanner {
     std::string_view rest;
 
-    bool take(std::string_view literal) {
-        if (!rest.starts_with(literal)) return false;
+    /// Unlike `starts_with`, this compiles to a comparison of words and not to a call.
+    [[gnu::always_inline]] bool sees(std::string_view literal) const {
+        return rest.size() >= literal.size() && std::memcmp(rest.data(), literal.data(), literal.size()) == 0;
+    }
+    [[gnu::always_inline]] bool take(std::string_view literal) {
+        if (!sees(literal)) return false;
         rest.remove_prefix(literal.size());
         return true;
     }
@@ -48,6 +53,8 @@ struct Scanner {
     std::string_view skipSpaces() {
         return takeWhile([](char c) { return c == ' ' || c == '\t'; });
     }
+    /// A decimal number, `nan` or `inf`, whatever follows it.
+    bool takeDouble(double& value);
     char peek(std::size_t ahead = 0) const { return ahead < rest.size() ? rest[ahead] : '\0'; }
 };
 

@@ -1,7 +1,5 @@
 #include "readers/console/line_fields.h"
 
-#include <fast_float/fast_float.h>
-
 #include "readers/console/line_cleaning.h"
 #include "readers/conventions.h"
 #include "readers/json/json_value.h"
@@ -37,56 +35,66 @@ double takeRateSuffix(Scanner& scanner) {
     return factor;
 }
 
-std::optional<double> takeNumber(Scanner& scanner, bool isCounter) {
+bool takeNumber(Scanner& scanner, bool isCounter, double& value) {
     Scanner ahead = scanner;
-    ahead.take("+");
-    double value = 0;
-    const auto [end, error] = fast_float::from_chars(ahead.rest.data(), ahead.rest.data() + ahead.rest.size(), value);
-    if (error != std::errc()) return std::nullopt;
-    ahead.rest.remove_prefix(static_cast<std::size_t>(end - ahead.rest.data()));
+    if (!ahead.takeDouble(value)) return false;
     if (isCounter) {
         // `step 1,000`, but not `step=1,loss=2`.
         while (ahead.peek() == ',' && allDigits(ahead.rest.substr(1, 3)) && ahead.rest.size() >= 4 &&
-               !isKeyCharacter(ahead.peek(4))) {
-            value = value * 1000 + *parseDouble(ahead.rest.substr(1, 3));
+               (ahead.peek(4) == '/' || !isKeyCharacter(ahead.peek(4)))) {
+            value = value * 1000 + parseDouble(ahead.rest.substr(1, 3)).value_or(0);
             ahead.rest.remove_prefix(4);
         }
         if (ahead.take("/")) {
             ahead.skipSpaces();
-            if (ahead.takeDigits().empty()) return std::nullopt;
+            if (ahead.takeDigits().empty()) return false;
         }
         ahead.take(":");
-        if (!std::isfinite(value)) return std::nullopt;
+        if (!std::isfinite(value)) return false;
     } else if (!endsNumber(ahead.peek())) {
         value *= takeRateSuffix(ahead);
     }
-    if (!endsNumber(ahead.peek())) return std::nullopt;
+    if (!endsNumber(ahead.peek())) return false;
     scanner = ahead;
-    return value;
+    return true;
 }
 
-bool isCounterWord(std::string_view word) {
-    const char first = lowered(word.front());
-    return first == 'e' ? isEpochWord(word) : (first == 's' || first == 'g' || first == 'i') && isStepWord(word);
+enum class WordRole : std::uint8_t { Value, Step, Epoch };
+
+inline WordRole roleOfWord(std::string_view word) {
+    switch (lowered(word.front())) {
+        case 'e': return isEpochWord(word) ? WordRole::Epoch : WordRole::Value;
+        case 's':
+        case 'g':
+        case 'i': return isStepWord(word) ? WordRole::Step : WordRole::Value;
+        default: return WordRole::Value;
+    }
 }
 
-/// Not the minutes of a time, nor a place in a source file.
-bool canBeKey(std::string_view word) {
-    return std::ranges::any_of(word, isLetter) && !word.ends_with(".py") && !word.ends_with(".cc") &&
-           !word.ends_with(".h") && !word.ends_with(".cpp") && !word.starts_with("//");
+/// Not a place in a source file, a host's port or a device.
+bool canBeKeyBeforeColon(std::string_view word) {
+    const std::size_t dot = word.rfind('.');
+    const bool sourceFile = dot != std::string_view::npos && isOneOf(word.substr(dot), {".py", ".cc", ".h", ".cpp"});
+    return !sourceFile && !Scanner{word}.sees("//") && word != "cuda";
+}
+
+[[gnu::always_inline]] inline void addAs(WordRole role, const LogField& field, LineFields& fields) {
+    if (role == WordRole::Value) {
+        LogField& added = fields.values.emplace_back();
+        added.key = field.key;
+        added.value = field.value;
+        added.mode = field.mode;
+    } else if (role == WordRole::Epoch) {
+        if (std::isnan(fields.epoch) && std::abs(field.value) < 0x1p63) fields.epoch = field.value;
+    } else if (!fields.step || equalsIgnoringCase(field.key, "global_step")) {
+        if (const auto step = wholeNumber(field.value)) fields.step.emplace(*step);
+    }
 }
 
 }  // namespace
 
 void LineFields::add(std::string_view key, double value, Mode mode) {
-    if (key.empty()) return;
-    if (!isCounterWord(key)) {
-        values.push_back({key, value, mode});
-    } else if (isEpochWord(key)) {
-        if (std::isnan(epoch) && wholeNumber(std::floor(value))) epoch = value;
-    } else if (!step || equalsIgnoringCase(key, "global_step")) {
-        step = wholeNumber(value);
-    }
+    if (!key.empty()) addAs(roleOfWord(key), {key, value, mode}, *this);
 }
 
 void scanFields(std::string_view message, LineFields& fields) {
@@ -99,7 +107,7 @@ void scanFields(std::string_view message, LineFields& fields) {
         const std::string_view gap = scanner.takeWhile([](char c) { return !isKeyCharacter(c); });
         std::string_view word = scanner.takeWhile(isKeyCharacter);
         if (word.empty()) break;
-        const bool spacesOnly = gap.find_first_not_of(' ') == std::string_view::npos;
+        const bool spacesOnly = Scanner{gap}.takeWhile([](char c) { return c == ' '; }).size() == gap.size();
         if (afterField || !spacesOnly || !isLetter(word.front()))
             phrase = afterField && isLetter(word.front()) ? word.data() : nullptr;
         afterField = false;
@@ -109,10 +117,14 @@ void scanFields(std::string_view message, LineFields& fields) {
         const bool equals = ahead.take("=");
         const bool separated = equals || ahead.take(":");
         const bool spaceAfter = !ahead.skipSpaces().empty();
-        const bool counter = isCounterWord(word);
+        const WordRole role = roleOfWord(word);
+        const bool counter = role != WordRole::Value;
         if (counter && ahead.take("[")) ahead.skipSpaces();
-        const auto value = counter || (separated && canBeKey(word)) ? takeNumber(ahead, counter) : std::nullopt;
-        if (!value) {
+        // Without a letter it is the hours of a time, and in `host=node:80` it is a value.
+        const bool key = separated && (isLetter(word.front()) || std::ranges::any_of(word, isLetter)) &&
+                         (equals || (!gap.ends_with('=') && canBeKeyBeforeColon(word)));
+        double value = 0;
+        if (!(counter || key) || !takeNumber(ahead, counter, value)) {
             previousWord = word;
             continue;
         }
@@ -122,7 +134,7 @@ void scanFields(std::string_view message, LineFields& fields) {
             previousWord = word.substr(0, word.find(' ') == std::string_view::npos ? 0 : word.find(' '));
         }
         if (spacesOnly && !previousWord.empty()) mode = modeOfWord(previousWord).value_or(mode);
-        fields.add(word, *value, mode);
+        addAs(role, {word, value, mode}, fields);
         scanner = ahead;
         afterField = true;
         previousWord = {};

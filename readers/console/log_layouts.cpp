@@ -41,8 +41,10 @@ bool KerasProgress::take(std::string_view message, const LogSink& sink) {
     const bool opens = scanner.take("Epoch ");
     const bool countless = !opens && epoch_ && scanner.take("- ") && isDigit(scanner.peek());  // Keras 2's verbose=2.
     if (!countless && !isDigit(scanner.peek())) return false;
-    const auto count = countless ? 0 : parseInteger(scanner.takeDigits());
-    const auto total = countless ? 0 : scanner.take("/") ? parseInteger(scanner.takeDigits()) : std::nullopt;
+    const std::string_view digits = countless ? "0" : scanner.takeDigits();
+    if (!countless && !scanner.take("/")) return false;
+    const auto count = parseInteger(digits);
+    const auto total = countless ? 0 : parseInteger(scanner.takeDigits());
     if (!count || !total || (opens && !scanner.rest.empty())) return false;
     if (opens) {
         closeEpoch(sink);
@@ -99,6 +101,9 @@ bool EpochSummaryTable::take(std::string_view message, const LogSink& sink) {
         const auto current =
             std::ranges::find_if(cells, [](std::string_view cell) { return contains(cell, "Current Epoch"); });
         if (current != cells.end()) column_ = static_cast<std::size_t>(current - cells.begin());
+        width_ = cells.size();
+    } else if (cells.size() != width_) {
+        return false;  // Another program's table, or a line of fields.
     } else if (*column_ + 1 < cells.size()) {
         if (const auto value = parseDouble(trimmed(cells[*column_])))
             sink.add({{trimmed(cells[1]), *value}}, atEpoch(*epoch_));
@@ -115,6 +120,11 @@ void HeaderColumns::noteHeader(std::string_view message) {
         return;
     Splits splits{splitAtSpaces(scanner.rest, 2), splitAtSpaces(scanner.rest, 1)};
     if (std::ranges::any_of(splits.back(), [](const std::string& word) { return isDigit(word.front()); })) return;
+    // A sentence such as `Epoch ended with no new best` is not the name of one column.
+    constexpr std::ptrdiff_t mostSpaces = 3;
+    if (std::ranges::any_of(splits.front(),
+                            [](const std::string& name) { return std::ranges::count(name, ' ') > mostSpaces; }))
+        splits.erase(splits.begin());
     for (auto& names : splits) names.emplace(names.begin(), counter);
     candidate_ = std::move(splits);
 }
@@ -123,9 +133,8 @@ bool HeaderColumns::readRow(std::string_view message, LineFields& fields) {
     if ((candidate_.empty() && proven_.empty()) || !isDigit(message.front())) return false;
     numbers_.clear();
     for (Scanner scanner{message}; !scanner.rest.empty(); scanner.skipSpaces()) {
-        const auto number = parseDouble(scanner.takeWhile([](char c) { return c != ' ' && c != '\t'; }));
-        if (!number) return false;
-        numbers_.push_back(*number);
+        if (!scanner.takeDouble(numbers_.emplace_back()) || !(scanner.rest.empty() || isBlank(scanner.peek())))
+            return false;
     }
     const auto fits = [&](const std::vector<std::string>& names) { return names.size() == numbers_.size(); };
     if (std::ranges::any_of(candidate_, fits)) proven_ = std::exchange(candidate_, {});
@@ -138,12 +147,13 @@ bool HeaderColumns::readRow(std::string_view message, LineFields& fields) {
 
 void TrainerDicts::noteBar(const ProgressBar& bar, const LogSink& sink) {
     if (bar.described) return;
-    if (!trainingTotal_) {
-        // The training bar opens first; evaluation's bars come and go inside it.
-        if (!lastBar_ || bar.total >= lastBar_->total) lastBar_ = bar;
-    } else if (bar.total == trainingTotal_) {
+    if (!held_.empty() || bar.total == trainingTotal_) {
+        trainingTotal_ = bar.total;
         step_ = bar.count;
         flush(sink);
+    } else if (!lastBar_ || bar.total >= lastBar_->total) {
+        // Evaluation's shorter bars come and go inside the training bar.
+        lastBar_ = bar;
     }
     erased_ = false;
 }
@@ -155,7 +165,7 @@ void TrainerDicts::add(std::string_view message, const LogSink& sink) {
         step_ = lastBar_->count;
     }
     held_ = message;
-    // tqdm erases its bar, prints the line and draws the bar again. Only that last drawing is sure to be up to date.
+    // tqdm erases its bars, prints the line and draws the training bar again. Only that is sure to be up to date.
     if (!std::exchange(erased_, false) || !trainingTotal_) flush(sink);
 }
 

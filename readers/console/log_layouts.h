@@ -37,6 +37,7 @@ public:
 private:
     std::optional<std::int64_t> epoch_;
     std::optional<std::size_t> column_;
+    std::size_t width_ = 0;
 };
 
 /// A header such as `Step  samples/sec  MLM Loss`, and later rows of only numbers.

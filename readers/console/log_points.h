@@ -21,6 +21,9 @@ public:
     void add(ContentBuilder& builder, const std::vector<LogField>& values, std::string_view worker, LogMoment moment,
              bool mayBeEstimators = false);
 
+    /// Whether the first and the last of these values continue series.
+    bool continues(ContentBuilder& builder, const std::vector<LogField>& values, std::string_view worker) const;
+
     bool empty() const { return tracks_.empty(); }
     /// Gives the mode `train` to the values that would be an Estimator's and name no mode of their own.
     void markAsEstimators(ContentBuilder& builder) const;

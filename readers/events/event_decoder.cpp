@@ -50,6 +50,7 @@ std::uint64_t EventDecoder::decode(const InputFile& file, std::uint64_t from, st
     const std::size_t readAhead = setup_.dialect == Dialect::Smdebug ? 512 : 128 << 10;
     FileWindow window(file, readAhead);
     FileWindow footers(file, setup_.dialect == Dialect::Smdebug ? 32 : 0);
+    RecordSearch search(file, setup_.dialect, stop);
     std::uint64_t at = from;
     while (at < to && !stop.stop_requested()) {
         const std::size_t used = shortcut_.consume(window.from(at, recordFramingBytes), to - at, builder_);
@@ -61,8 +62,7 @@ std::uint64_t EventDecoder::decode(const InputFile& file, std::uint64_t from, st
             at = record.end();
             continue;
         }
-        FileWindow searched(file, 128 << 10);
-        const auto next = nextWholeRecord(searched, at + 1, file.size(), setup_.dialect, stop);
+        const auto next = search.firstAfter(record);
         if (!next) break;
         builder_.warn(placeOf(at), fmt::format("{}; skipped {}", faultOf(record), counted(*next - at, "byte")));
         at = *next;

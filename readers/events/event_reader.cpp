@@ -61,8 +61,8 @@ private:
                 cursor_ = decoder_.decode(request.file, from, boundary(1), request.stop);
                 return;
             }
-            FileWindow window(request.file, 64 << 10);
-            const auto start = nextWholeRecord(window, boundary(i), boundary(i + 1), setup_.dialect, request.stop);
+            const auto start =
+                RecordSearch(request.file, setup_.dialect, request.stop).firstIn(boundary(i), boundary(i + 1));
             if (!start) return;
             pieces[i].start = *start;
             pieces[i].end =

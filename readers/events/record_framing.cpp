@@ -25,18 +25,27 @@ FramedRecord recordAt(FileWindow& window, std::uint64_t offset, Dialect dialect)
     return record;
 }
 
-std::optional<std::uint64_t> nextWholeRecord(FileWindow& window, std::uint64_t from, std::uint64_t to, Dialect dialect,
-                                             const std::stop_token& stop) {
-    while (from < to && !stop.stop_requested()) {
-        const std::string_view bytes = window.from(from, recordHeaderBytes);
+std::uint64_t RecordSearch::placeAfter(const FramedRecord& damaged) {
+    if (damaged.state != RecordState::BadPayload) return damaged.offset + 1;
+    // A record that was cut and then appended to holds whole ones. But if many overlap, looking into each would take
+    // quadratic time.
+    const bool affordable = checkedInVain_ <= limits::expansionAllowance + 2 * damaged.offset;
+    checkedInVain_ += damaged.length;
+    return affordable ? damaged.offset + 1 : damaged.end();
+}
+
+std::optional<std::uint64_t> RecordSearch::firstIn(std::uint64_t from, std::uint64_t to) {
+    while (from < to && !stop_.stop_requested()) {
+        const std::string_view bytes = window_.from(from, recordHeaderBytes);
         if (bytes.size() < recordHeaderBytes) break;
         const std::size_t starts = std::min<std::uint64_t>(bytes.size() - recordHeaderBytes + 1, to - from);
         std::size_t at = 0;
         while (at < starts && (loadLittle<std::uint32_t>(&bytes[at + 4]) != 0 || !lengthHolds(&bytes[at]))) ++at;
         from += at;
         if (at == starts) continue;
-        if (recordAt(window, from, dialect).state == RecordState::Whole) return from;
-        ++from;
+        const FramedRecord record = recordAt(window_, from, dialect_);
+        if (record.state == RecordState::Whole) return from;
+        from = placeAfter(record);
     }
     return std::nullopt;
 }

@@ -31,9 +31,26 @@ inline bool lengthHolds(const char* header) { return maskedCrc({header, 8}) == l
 /// Checks the record at `offset`. A payload that has smdebug's footer is not read.
 FramedRecord recordAt(FileWindow& window, std::uint64_t offset, Dialect dialect);
 
-/// The first whole record that begins in [from, to). It serves both recovery after damage and splitting a file.
-std::optional<std::uint64_t> nextWholeRecord(FileWindow& window, std::uint64_t from, std::uint64_t to, Dialect dialect,
-                                             const std::stop_token& stop);
+/// Finds whole records. It serves both recovery after damage and splitting a file.
+class RecordSearch {
+public:
+    RecordSearch(const InputFile& file, Dialect dialect, std::stop_token stop)
+        : window_(file, 64 << 10), dialect_(dialect), stop_(std::move(stop)) {}
+
+    /// The first that begins in [from, to).
+    std::optional<std::uint64_t> firstIn(std::uint64_t from, std::uint64_t to);
+    std::optional<std::uint64_t> firstAfter(const FramedRecord& damaged) {
+        return firstIn(placeAfter(damaged), window_.fileSize());
+    }
+
+private:
+    std::uint64_t placeAfter(const FramedRecord& damaged);
+
+    FileWindow window_;
+    Dialect dialect_;
+    std::stop_token stop_;
+    std::uint64_t checkedInVain_ = 0;
+};
 
 /// Why a record that is not whole cannot be used.
 std::string faultOf(const FramedRecord& record);

@@ -1,5 +1,6 @@
 #include <mutex>
 
+#include "model/epochs.h"
 #include "readers/hdf5/export_layout.h"
 #include "readers/hdf5/library.h"
 
@@ -73,12 +74,15 @@ Handle writeSeries(const Handle& parent, std::size_t index, const SeriesId& id, 
     return group;
 }
 
-void writeScalars(const Handle& parent, std::size_t index, const ScalarSeries& series) {
+void writeScalars(const Handle& parent, std::size_t index, const Run& run, const ScalarSeries& series) {
     const Points& points = series.points;
     const Handle group = writeSeries(parent, index, series.id, points);
     if (series.epochOffset) writeAttribute(group, "epoch_offset", H5T_NATIVE_INT, &*series.epochOffset);
     if (std::ranges::any_of(points.blocks(), [](const BlockPtr& block) { return block->epoch.present(); })) {
         writeColumn(group, "epoch", columnOf(points, &Point::epoch));
+    } else if (!series.epochHints.empty()) {
+        const EpochFinder finder(run, series);
+        writeColumn(group, "epoch", columnOf(points, [&](const Point& point) { return finder.epochOf(point); }));
     }
     const auto allAre = [&](ColumnType type) {
         return std::ranges::all_of(points.blocks(), [&](const BlockPtr& block) { return block->value.type == type; });
@@ -121,7 +125,7 @@ void writeRun(const Handle& group, const Run& run) {
         }
     }
     const Handle scalars = makeGroup(group, "scalars");
-    for (std::size_t i = 0; i < run.scalars.size(); ++i) writeScalars(scalars, i, run.scalars[i]);
+    for (std::size_t i = 0; i < run.scalars.size(); ++i) writeScalars(scalars, i, run, run.scalars[i]);
     const Handle histograms = makeGroup(group, "histograms");
     for (std::size_t i = 0; i < run.histograms.size(); ++i) writeHistograms(histograms, i, run.histograms[i]);
 }

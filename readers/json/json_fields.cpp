@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "readers/limits.h"
+
 namespace trialview {
 namespace {
 
@@ -16,6 +18,13 @@ bool isPlainAscii(std::string_view line) {
         for (std::size_t i = 0; i < block; ++i) found[i] |= odd(line[i]);
     }
     return found == decltype(found){} && std::ranges::none_of(line, odd);
+}
+
+std::size_t keywordLength(std::string_view text) {
+    for (const std::string_view keyword : {"null", "true", "false"}) {
+        if (text.starts_with(keyword)) return keyword.size();
+    }
+    return 0;
 }
 
 }  // namespace
@@ -45,11 +54,14 @@ bool JsonFields::scanFlat(std::string_view line) {
         skipSpaces();
         if (*at == '"') {
             if (!takeString(field.text)) return false;
-        } else {
-            const auto [end, error] = fast_float::from_chars(at, last, field.number);
-            if (error != std::errc()) return false;
+        } else if (const auto [end, error] = fast_float::from_chars(at, last, field.number); error == std::errc()) {
             field.isNumber = true;
             at = end;
+        } else if (const std::size_t length = keywordLength({at, last}); length > 0) {
+            fields_.pop_back();
+            at += length;
+        } else {
+            return false;
         }
         if (*at != ',') return at == last;
         ++at;
@@ -62,20 +74,22 @@ Result<void> JsonFields::parseFully(std::string_view line) {
     const Result<JsonValue> object = parseJson(line);
     if (!object) return tl::make_unexpected(object.error());
     if (object->kind != JsonValue::Kind::Object) return failure("not a JSON object");
-    addMembers(*object, {});
-    return {};
+    return addMembers(*object, {});
 }
 
-void JsonFields::addMembers(const JsonValue& object, const std::string& prefix) {
+Result<void> JsonFields::addMembers(const JsonValue& object, const std::string& prefix) {
+    if (prefix.size() > limits::nestedKeyBytes)
+        return failure("its nested keys are longer than the limit of {} bytes", limits::nestedKeyBytes);
     for (const JsonValue& member : object.children) {
         if (member.kind == JsonValue::Kind::Object) {
-            addMembers(member, prefix + member.key + "/");
+            if (Result<void> added = addMembers(member, prefix + member.key + "/"); !added) return added;
         } else if (member.isNumber()) {
             fields_.push_back({storage_.emplace_back(prefix + member.key), {}, member.number, true});
         } else if (member.kind == JsonValue::Kind::Text) {
             fields_.push_back({storage_.emplace_back(prefix + member.key), storage_.emplace_back(member.text)});
         }
     }
+    return {};
 }
 
 }  // namespace trialview

@@ -30,7 +30,7 @@ public:
 
 private:
     bool scanFlat(std::string_view line);
-    void addMembers(const JsonValue& object, const std::string& prefix);
+    Result<void> addMembers(const JsonValue& object, const std::string& prefix);
 
     std::vector<JsonField> fields_;
     std::deque<std::string> storage_;

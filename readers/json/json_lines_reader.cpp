@@ -21,8 +21,8 @@ public:
         if (trimmed(line.text).empty()) return;
         Result<void> used = fields_.parse(line.text);
         if (used) used = addRecord(fields_.all());
-        // A last line that does not parse is still being written.
-        if (!used && !line.unterminated) builder().warnAtLine(line.number, used.error());
+        if (used) return;
+        line.unterminated ? builder().warnOfCutLine(line.number) : builder().warnAtLine(line.number, used.error());
     }
 
 private:
@@ -101,6 +101,8 @@ public:
 
     std::shared_ptr<SourceContent> finish() override {
         auto content = LineParser::finish();
+        // Steps with only text beside them are a data set, whose faults are nobody's concern.
+        if (content->scalars.empty()) content->diagnostics.clear();
         for (ScalarTrack& track : content->scalars) {
             if (!latestStep_) track.epochOffset = 0;
         }
@@ -128,7 +130,7 @@ private:
             switch (slots_[i].role) {
                 case KeyRole::Step: step = step ? step : wholeNumber(numberOf(field).value_or(notANumber)); break;
                 case KeyRole::Epoch: epoch = numberOf(field).value_or(notANumber); break;
-                case KeyRole::Time: time = secondsOf(field.number); break;
+                case KeyRole::Time: time = secondsOf(numberOf(field).value_or(notANumber)); break;
                 case KeyRole::Mode: mode = modeOfWord(field.text).value_or(mode); break;
                 case KeyRole::Value: break;
             }

@@ -92,8 +92,9 @@ const JsonValue& JsonValue::operator[](std::string_view name) const {
     return found != children.end() ? *found : missing;
 }
 
+std::optional<double> JsonValue::real() const { return isNumber() ? number : parseDouble(text); }
+
 std::optional<std::int64_t> JsonValue::integer() const {
-    if (!isNumber()) return std::nullopt;
     return text.empty() ? wholeNumber(number) : parseInteger(text);
 }
 
@@ -111,12 +112,6 @@ std::string JsonValue::compact() const {
     return kind == Kind::Object ? "{" + joined(parts, ",") + "}" : "[" + joined(parts, ",") + "]";
 }
 
-std::optional<std::int64_t> wholeNumber(double value) {
-    if (!(std::abs(value) < 0x1p63)) return std::nullopt;
-    const auto whole = static_cast<std::int64_t>(value);
-    return static_cast<double>(whole) == value ? std::optional(whole) : std::nullopt;
-}
-
 Result<JsonValue> parseJson(std::string_view text) {
     return parseLeniently(text).map_error([](const JsonFault& fault) { return "not valid JSON: " + fault.cause; });
 }
@@ -127,6 +122,12 @@ tl::expected<JsonValue, Diagnostic> readJsonFile(const InputFile& file, std::uin
             Diagnostic{.cause = fmt::format("larger than the limit of {} MiB", mostBytes >> 20)});
     }
     const std::string text = decodedText(file.read(0, mostBytes));
+    // A value takes some fifty times more memory than its shortest text.
+    const auto beginsValue = [](char c) { return c == ',' || c == '[' || c == '{'; };
+    if (static_cast<std::size_t>(std::ranges::count_if(text, beginsValue)) > limits::jsonValues) {
+        return tl::make_unexpected(
+            Diagnostic{.cause = fmt::format("it has more than the limit of {}", counted(limits::jsonValues, "value"))});
+    }
     return parseLeniently(text).map_error([&](const JsonFault& fault) {
         const auto count = [&](char c) { return std::ranges::count(text, c); };
         const bool cut = trimmed(text).empty() || count('{') + count('[') > count('}') + count(']');
@@ -142,7 +143,8 @@ tl::expected<JsonValue, Diagnostic> readJsonFile(const InputFile& file, std::uin
 void addParams(const JsonValue& object, Params& params, const std::string& prefix) {
     if (object.kind != JsonValue::Kind::Object) return;
     for (const JsonValue& child : object.children) {
-        if (child.kind == JsonValue::Kind::Object && !child.children.empty()) {
+        const bool keyFits = prefix.size() + child.key.size() <= limits::nestedKeyBytes;
+        if (child.kind == JsonValue::Kind::Object && !child.children.empty() && keyFits) {
             addParams(child, params, prefix + child.key + ".");
             continue;
         }

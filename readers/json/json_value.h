@@ -24,12 +24,18 @@ struct JsonValue {
     bool isNumber() const { return kind == Kind::Number; }
     /// A null value if there is no such member.
     const JsonValue& operator[](std::string_view name) const;
+    /// Both also read a number in quotes.
+    std::optional<double> real() const;
     std::optional<std::int64_t> integer() const;
     std::string compact() const;
 };
 
 /// The value as a step, if it is whole and in range.
-std::optional<std::int64_t> wholeNumber(double value);
+inline std::optional<std::int64_t> wholeNumber(double value) {
+    if (!(std::abs(value) < 0x1p63)) return std::nullopt;
+    const auto whole = static_cast<std::int64_t>(value);
+    return static_cast<double>(whole) == value ? std::optional(whole) : std::nullopt;
+}
 
 /// Also takes `NaN`, `Infinity` and `-Infinity`, as Python writes them.
 Result<JsonValue> parseJson(std::string_view text);
@@ -37,7 +43,7 @@ Result<JsonValue> parseJson(std::string_view text);
 /// A whole file. A fault comes back with its line; one at the very end may still be mended by the writer.
 tl::expected<JsonValue, Diagnostic> readJsonFile(const InputFile& file, std::uint64_t mostBytes);
 
-/// Nested keys are joined with `.`; a list or null becomes compact JSON.
+/// Nested keys are joined with `.`; a list, a null or an object under too long a key becomes compact JSON.
 void addParams(const JsonValue& object, Params& params, const std::string& prefix = {});
 
 }  // namespace trialview

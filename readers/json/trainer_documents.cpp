@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::string_view epochFilePrefix = "metrics_epoch_";
 
-std::optional<std::int64_t> epochOfFileName(std::string_view name) {
+std::optional<std::int64_t> epochOfFileName(std::string_view fileName) {
+    const std::string name = lowered(fileName);
     constexpr std::string_view suffix = ".json";
     if (!name.starts_with(epochFilePrefix) || !name.ends_with(suffix)) return std::nullopt;
     return parseInteger(name.substr(epochFilePrefix.size(), name.size() - epochFilePrefix.size() - suffix.size()));
@@ -27,46 +28,55 @@ ReaderPtr jsonDocumentReader(Format format, std::function<void(const JsonValue&,
     });
 }
 
-void addAllenNlpMetrics(const JsonValue& metrics, std::optional<std::int64_t> fileEpoch, ContentBuilder& builder) {
+/// `folder` is empty for a file that was opened by itself.
+void addAllenNlpMetrics(const JsonValue& metrics, std::optional<std::int64_t> fileEpoch, const fs::path& folder,
+                        ContentBuilder& builder) {
     const auto bestEpoch = metrics["best_epoch"].integer();
     const auto epoch = metrics["epoch"].integer() ? metrics["epoch"].integer() : fileEpoch;
     if (bestEpoch) builder.facts().bestEpoch = BestEpoch{static_cast<double>(*bestEpoch)};
     builder.facts().marksEnd = !fileEpoch;
+    // metrics.json repeats the last epoch and sorts before the epochs' files, so its copy would begin each series.
+    const bool isRepeat =
+        !fileEpoch && epoch && !folder.empty() && stampOf(folder / fmt::format("{}{}.json", epochFilePrefix, *epoch));
     for (const JsonValue& member : metrics.children) {
         const std::string& key = member.key;
         const bool tested = key.starts_with("test_");
-        const bool measured = key.starts_with("training_") || key.starts_with("validation_");
+        const bool measured = !isRepeat && (key.starts_with("training_") || key.starts_with("validation_"));
         const bool bookkeeping =
             key == "training_start_epoch" || key == "training_epochs" || key == "training_duration";
         // The test used the best epoch's weights.
         const auto at = tested && bestEpoch ? bestEpoch : epoch;
-        if (!member.isNumber() || bookkeeping || !(tested || measured) || !at ||
-            *at == std::numeric_limits<std::int64_t>::max())
+        const auto value = member.real();
+        if (!value || bookkeeping || !(tested || measured) || !at || *at == std::numeric_limits<std::int64_t>::max())
             continue;
         const auto track = builder.scalarTrack(key);
         // AllenNLP's event files store epoch + 1, and runs with and without them should line up.
-        builder.add(track, *at + 1, member.number);
+        builder.add(track, *at + 1, *value);
         builder.track(track).epochOffset = -1;
         builder.track(track).stepIsBorrowed = true;
     }
 }
 
 void addTrainerState(const JsonValue& state, ContentBuilder& builder) {
-    std::size_t position = 0;
-    for (const JsonValue& entry : state["log_history"].children) {
+    const auto bestMetric = state["best_metric"].real();
+    const std::vector<JsonValue>& history = state["log_history"].children;
+    for (std::size_t position = 0; position < history.size(); ++position) {
+        const JsonValue& entry = history[position];
         const auto step = entry["step"].integer();
-        if (!step) builder.warn(fmt::format("log_history[{}]", position), "it has no step");
-        ++position;
+        if (!step) {
+            builder.warn(fmt::format("log_history[{}]", position), "it has no step");
+            continue;
+        }
+        const auto epoch = entry["epoch"].real();
         for (const JsonValue& member : entry.children) {
-            if (!step || !member.isNumber() || member.key == "step" || member.key == "epoch") continue;
+            const auto value = member.real();
+            if (!value || member.key == "step" || member.key == "epoch") continue;
             const auto track = builder.scalarTrack(member.key);
             keepClosingLossApart(builder.track(track).key);
-            builder.add(track, *step, member.number, entry["epoch"].number);
+            builder.add(track, *step, *value, epoch.value_or(notANumber));
             if (member.key == "train_runtime") builder.facts().marksEnd = true;
-            if (member.key.starts_with("eval_") && member.number == state["best_metric"].number &&
-                entry["epoch"].isNumber() && !builder.facts().bestEpoch) {
-                builder.facts().bestEpoch = BestEpoch{entry["epoch"].number, member.key};
-            }
+            if (member.key.starts_with("eval_") && value == bestMetric && epoch && !builder.facts().bestEpoch)
+                builder.facts().bestEpoch = BestEpoch{*epoch, member.key};
         }
     }
 }
@@ -82,8 +92,9 @@ ReaderPtr openAllenNlpMetrics(const Probe& probe) {
                    !(mentions("\"training_duration\"") || (mentions("\"best_epoch\"") && mentions("\"training_"))))) {
         return nullptr;
     }
-    return jsonDocumentReader(Format::AllenNlp, [epoch](const JsonValue& metrics, ContentBuilder& builder) {
-        addAllenNlpMetrics(metrics, epoch, builder);
+    const fs::path folder = probe.openedByName ? fs::path() : probe.ref.path.parent_path();
+    return jsonDocumentReader(Format::AllenNlp, [epoch, folder](const JsonValue& metrics, ContentBuilder& builder) {
+        addAllenNlpMetrics(metrics, epoch, folder, builder);
     });
 }
 

@@ -2,6 +2,8 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <set>
+
 #include "readers/io/text_encoding.h"
 #include "readers/json/json_value.h"
 #include "readers/limits.h"
@@ -29,8 +31,10 @@ public:
     JsonValue convert(const YAML::Node& node, int depth) {
         textBytes_ += node.IsScalar() ? node.Scalar().size() : 0;
         if (++nodes_ > limits::yamlNodes || textBytes_ > limits::expansionAllowance) {
-            throw YAML::Exception(node.Mark(),
-                                  fmt::format("it expands past the limit of {}", counted(limits::yamlNodes, "value")));
+            const std::string limit = nodes_ > limits::yamlNodes
+                                          ? counted(limits::yamlNodes, "value")
+                                          : fmt::format("{} MiB", limits::expansionAllowance >> 20);
+            throw YAML::Exception(node.Mark(), "it expands past the limit of " + limit);
         }
         if (depth > limits::nesting) {
             throw YAML::Exception(node.Mark(),
@@ -42,27 +46,56 @@ public:
             result.kind = JsonValue::Kind::Array;
             for (const auto& item : node) result.children.push_back(convert(item, depth + 1));
         } else if (node.IsMap()) {
-            result.kind = JsonValue::Kind::Object;
-            for (const auto& entry : node)
-                addMember(result, convert(entry.first, depth + 1), convert(entry.second, depth + 1));
+            result = convertMap(node, depth);
         }
         return result;
     }
 
 private:
-    static void addMember(JsonValue& object, const JsonValue& key, JsonValue value) {
-        if (key.text == "<<" && value.kind == JsonValue::Kind::Object) {
-            // In front, so that the object's own keys win over merged ones.
-            object.children.insert(object.children.begin(), value.children.begin(), value.children.end());
-            return;
+    JsonValue convertMap(const YAML::Node& map, int depth) {
+        JsonValue object{.kind = JsonValue::Kind::Object};
+        std::vector<JsonValue> merged;
+        for (const auto& entry : map) {
+            const JsonValue key = convert(entry.first, depth + 1);
+            // A key that is a map is written as JSON, whose escapes double with each level of such keys.
+            std::string name = key.kind == JsonValue::Kind::Text ? key.text : key.compact();
+            textBytes_ += name.size();
+            JsonValue value = convert(entry.second, depth + 1);
+            if (name == "<<" && value.kind == JsonValue::Kind::Object) {
+                merged.push_back(std::move(value));
+            } else if (name == "<<" && value.kind == JsonValue::Kind::Array) {
+                std::ranges::move(value.children, std::back_inserter(merged));
+            } else {
+                object.children.emplace_back(std::move(value)).key = std::move(name);
+            }
         }
-        value.key = key.kind == JsonValue::Kind::Text ? key.text : key.compact();
-        object.children.push_back(std::move(value));
+        if (!merged.empty()) merge(std::move(merged), object);
+        return object;
+    }
+
+    /// The object's own keys win, then those of earlier sources.
+    static void merge(std::vector<JsonValue> sources, JsonValue& object) {
+        std::set<std::string> keys;
+        for (const JsonValue& member : object.children) keys.insert(member.key);
+        for (JsonValue& source : sources) {
+            if (source.kind != JsonValue::Kind::Object) continue;
+            for (JsonValue& member : source.children) {
+                if (keys.insert(member.key).second) object.children.push_back(std::move(member));
+            }
+        }
     }
 
     std::size_t nodes_ = 0;
     std::uint64_t textBytes_ = 0;
 };
+
+/// yaml-cpp does not take a lone CR as the end of a line.
+std::string withLineFeeds(std::string text) {
+    for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+        if (text[at + 1] != '\n') text[at] = '\n';
+    }
+    return text;
+}
 
 tl::expected<JsonValue, Diagnostic> readYamlFile(const InputFile& file) {
     if (file.size() > limits::settingsBytes) {
@@ -74,7 +107,7 @@ tl::expected<JsonValue, Diagnostic> readYamlFile(const InputFile& file) {
             Diagnostic{{}, fmt::format("line {}", error.mark.line + 1), "cannot read the YAML: " + cause});
     };
     try {
-        return YamlWalk().convert(YAML::Load(utf8OrWindows(decodedText(file.read(0, file.size())))), 0);
+        return YamlWalk().convert(YAML::Load(withLineFeeds(utf8OrWindows(decodedText(file.read(0, file.size()))))), 0);
     } catch (const YAML::Exception& error) {
         // The parser's own depth limit gives this text.
         const bool tooDeep = error.msg == YAML::ErrorMsg::BAD_FILE;

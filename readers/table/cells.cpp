@@ -37,11 +37,20 @@ void replaceAll(std::string& text, std::string_view from, std::string_view to) {
         text.replace(at, from.size(), to);
 }
 
-std::optional<CellNumber> numberAsTyped(std::string_view cell) {
-    constexpr std::size_t longestNumber = 64;
-    if (cell.size() > longestNumber) return std::nullopt;
+/// East Asian input methods type U+FF01 to U+FF3F for the ASCII characters from `!` to `_`.
+void narrowFullWidth(std::string& text) {
+    constexpr std::string_view lead = "\xEF\xBC";
+    for (std::size_t at = text.find(lead); at != std::string::npos && at + 2 < text.size();
+         at = text.find(lead, at + 1))
+        text.replace(at, 3, 1, static_cast<char>(' ' + (text[at + 2] & 0x3F)));
+}
+
+[[gnu::noinline]] CellNumber numberAsTyped(std::string_view cell) {
+    constexpr std::size_t longestNumber = 96;
+    if (cell.size() > longestNumber) return {};
     std::string text(cell);
     replaceAll(text, "\xE2\x88\x92", "-");
+    narrowFullWidth(text);
     for (const std::string_view mark : {"\xC2\xA0", "\xE2\x80\xAF", "'"}) replaceAll(text, mark, " ");
 
     const std::size_t lastMark = text.find_last_of(".,");
@@ -56,14 +65,14 @@ std::optional<CellNumber> numberAsTyped(std::string_view cell) {
         std::erase(text, group);
         std::ranges::replace(text, ',', '.');
         const auto value = parseDouble(text);
-        return value ? std::optional(CellNumber{*value, spelling}) : std::nullopt;
+        return value ? CellNumber{*value, spelling} : CellNumber{};
     }
     const Spelling spelling = isGrouped(text, ',')  ? Spelling::EitherComma
                               : contains(text, ",") ? Spelling::DecimalComma
                                                     : Spelling::Neutral;
     std::ranges::replace(text, ',', '.');
     const auto value = parseDouble(text);
-    return value ? std::optional(CellNumber{*value, spelling}) : std::nullopt;
+    return value ? CellNumber{*value, spelling} : CellNumber{};
 }
 
 }  // namespace
@@ -93,16 +102,12 @@ bool splitCells(std::string_view row, char separator, std::vector<std::string_vi
     }
 }
 
-std::optional<CellNumber> numberInCell(std::string_view cell) {
-    CellNumber number;
-    const auto [end, error] = fast_float::from_chars(cell.data(), cell.data() + cell.size(), number.value);
+[[gnu::flatten]] CellNumber numberInCell(std::string_view cell) {
+    double value = 0;
+    const auto [end, error] = fast_float::from_chars(cell.data(), cell.data() + cell.size(), value);
     if (error != std::errc() || end != cell.data() + cell.size()) return numberAsTyped(cell);
-    if (cell.size() > 4 && cell[cell.size() - 4] == '.' && isGrouped(cell, '.')) {
-        number.spelling = Spelling::EitherPoint;
-    } else if (std::ranges::find(cell, '.') != cell.end()) {
-        number.spelling = Spelling::DecimalPoint;
-    }
-    return number;
+    if (cell.size() > 4 && cell[cell.size() - 4] == '.' && isGrouped(cell, '.')) return {value, Spelling::EitherPoint};
+    return {value, std::ranges::find(cell, '.') != cell.end() ? Spelling::DecimalPoint : Spelling::Neutral};
 }
 
 bool isMissingCell(std::string_view cell) {

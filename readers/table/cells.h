@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +13,7 @@ bool splitCells(std::string_view row, char separator, std::vector<std::string_vi
 
 /// How a number was written, for telling a decimal comma from a thousands separator.
 enum class Spelling : std::uint8_t {
+    NoNumber,
     Neutral,       ///< 12, nan
     DecimalPoint,  ///< 0.5, 1,234.5
     DecimalComma,  ///< 0,5, 1.234,5
@@ -22,10 +23,13 @@ enum class Spelling : std::uint8_t {
 
 struct CellNumber {
     double value = 0;  ///< Where the spelling allows both, with the mark as a decimal one.
-    Spelling spelling = Spelling::Neutral;
+    Spelling spelling = Spelling::NoNumber;
+
+    explicit operator bool() const { return spelling != Spelling::NoNumber; }
 };
 
-std::optional<CellNumber> numberInCell(std::string_view cell);
+/// Not an `optional`, which would come back through memory and cost a sixth of a table's time.
+CellNumber numberInCell(std::string_view cell);
 
 /// A cell that says that there is no value.
 bool isMissingCell(std::string_view cell);

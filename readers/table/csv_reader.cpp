@@ -55,7 +55,7 @@ public:
         }
         // A quoted cell goes on over several lines.
         openRow_.push_back({std::string(line.text), line.number});
-        if (contains(line.text, "\"")) {
+        if (splitCells(fmt::format("\"{}", line.text), separator_, cells_, scratch_)) {
             std::string row;
             for (const HeldLine& held : openRow_) row += (row.empty() ? "" : "\n") + held.text;
             if (feedRow({row, openRow_.front().number, line.unterminated})) openRow_.clear();
@@ -65,7 +65,13 @@ public:
 
     std::shared_ptr<SourceContent> finish() override {
         while (openRow_.size() > 1) abandonOpenRow();
+        if (!openRow_.empty()) builder().warnOfCutLine(openRow_.front().number);
         auto content = LineParser::finish();
+        // Steps with only text beside them are a data set, whose faults are nobody's concern.
+        const auto holdsText = [](const TableColumn& column) { return column.firstText.has_value(); };
+        if (content->scalars.empty() && std::ranges::any_of(columns_, holdsText) &&
+            std::ranges::none_of(columns_, &TableColumn::hadNumber))
+            content->diagnostics.clear();
         for (ScalarTrack& track : content->scalars) {
             if (!latestStep_) track.epochOffset = 0;
         }
@@ -137,39 +143,43 @@ private:
     }
 
     /// Where the file mixes decimal marks, 1,234 may be one or a thousand: that is said, not guessed.
-    std::optional<double> valueOf(const CellNumber& number, std::size_t column, std::size_t line) {
+    bool isCertain(CellNumber number, std::size_t column, std::size_t line) {
         switch (number.spelling) {
-            case Spelling::Neutral: return number.value;
-            case Spelling::DecimalPoint: seen_.point = true; return number.value;
-            case Spelling::DecimalComma: seen_.comma = true; return number.value;
-            default: break;
+            case Spelling::NoNumber: return false;
+            case Spelling::Neutral: return true;
+            case Spelling::DecimalPoint: return seen_.point = true;
+            case Spelling::DecimalComma: return seen_.comma = true;
+            default: return takesMarkAsDecimal(number, column, line);
         }
+    }
+
+    bool takesMarkAsDecimal(CellNumber number, std::size_t column, std::size_t line) {
         const bool comma = number.spelling == Spelling::EitherComma;
         if (comma ? !seen_.point : !seen_.comma) {
             (comma ? tookComma_ : tookPoint_) = true;
             seen_.point = seen_.point || (!comma && tookComma_) || (comma && tookPoint_);
-            return number.value;
+            return true;
         }
         builder().warnAtLine(line,
                              fmt::format("'{}' in column '{}' is ambiguous: the file uses both ',' and '.' in numbers. "
                                          "Save it without thousands separators",
                                          cells_[column], columns_[column].name));
-        return std::nullopt;
+        return false;
     }
 
     /// NaN if the cell is empty or no number.
     double counterIn(std::optional<std::size_t> column, std::size_t line) {
-        const auto number = numberInCell(cellAt(column));
-        if (!number) return notANumber;
+        const CellNumber number = numberInCell(cellAt(column));
+        if (!column || !number) return notANumber;
         // A step is whole, so its comma can only set off thousands.
-        if (column == stepColumn_ && number->spelling == Spelling::EitherComma && !seen_.comma)
-            return std::round(number->value * 1000);
-        return valueOf(*number, *column, line).value_or(notANumber);
+        if (column == stepColumn_ && number.spelling == Spelling::EitherComma && !seen_.comma)
+            return std::round(number.value * 1000);
+        return isCertain(number, *column, line) ? number.value : notANumber;
     }
 
     void readValues(const TextLine& row) {
         while (cells_.size() > columns_.size() && cells_.back().empty()) cells_.pop_back();
-        if (cells_.size() < columns_.size() && row.unterminated) return;
+        if (cells_.size() < columns_.size() && row.unterminated) return builder().warnOfCutLine(row.number);
         const bool shortOfSeries = cells_.size() < columns_.size() && !columns_[cells_.size()].name.empty();
         if (cells_.size() > columns_.size() || shortOfSeries) {
             builder().warnAtLine(row.number,
@@ -197,19 +207,19 @@ private:
         const Mode mode = modeColumn_ ? modeOfWord(cellAt(modeColumn_)).value_or(Mode::Global) : Mode::Global;
         for (std::size_t i = 0; i < cells_.size(); ++i) {
             if (!columns_[i].isSeries || cells_[i].empty()) continue;
-            if (const auto value = readCell(i, row.number)) {
+            if (const CellNumber number = readCell(i, row.number); isCertain(number, i, row.number)) {
                 auto& track = columns_[i].tracks[static_cast<std::size_t>(mode)];
                 if (!track) track = builder().scalarTrack(columns_[i].name, {}, mode);
-                builder().add(*track, *step, *value, epoch);
+                builder().add(*track, *step, number.value, epoch);
             }
         }
     }
 
     /// A column of text is no series. Text in a column of numbers is a fault, wherever it stands.
-    std::optional<double> readCell(std::size_t index, std::size_t line) {
+    CellNumber readCell(std::size_t index, std::size_t line) {
         TableColumn& column = columns_[index];
-        const auto number = numberInCell(cells_[index]);
-        if (!number && isMissingCell(cells_[index])) return std::nullopt;
+        const CellNumber number = numberInCell(cells_[index]);
+        if (!number && isMissingCell(cells_[index])) return number;
         if (!number && !column.firstText) column.firstText = HeldLine{std::string(cells_[index].substr(0, 60)), line};
         column.hadNumber = column.hadNumber || number;
         if (column.hadNumber && column.firstText) {
@@ -217,7 +227,7 @@ private:
                                                                        column.firstText->text, column.name));
             column.firstText.reset();
         }
-        return number ? valueOf(*number, index, line) : std::nullopt;
+        return number;
     }
 
     Marks known_, seen_;
