@@ -154,10 +154,9 @@ void scanDict(std::string_view message, LineFields& fields) {
         scanner.skipSpaces();
         Scanner ahead = scanner;
         const bool quoted = ahead.take(quote);
-        const std::string_view text =
-            ahead.takeWhile([&](char c) { return quoted ? c != quote.front() : !endsNumber(c); });
-        if (const auto value = parseDouble(text); value && (!quoted || ahead.take(quote))) {
-            fields.add(key, *value);
+        double value = 0;
+        if (ahead.takeDouble(value) && (quoted ? ahead.take(quote) : endsNumber(ahead.peek()))) {
+            fields.add(key, value);
             scanner = ahead;
         }
     }

@@ -223,10 +223,9 @@ void OpenFile::visit(hid_t object, const std::string& path, int depth, const Fou
     if (H5Literate(object, H5_INDEX_NAME, H5_ITER_INC, nullptr, addName, &names) < 0)
         report("HDF5 cannot list it: " + explained(lastError()));
     std::ranges::sort(names, naturalLess);
-    for (const std::string& name : names) {
-        visit(Handle(H5Oopen(object, name.c_str(), H5P_DEFAULT)).id(), path.empty() ? name : path + "/" + name,
-              depth + 1, found);
-    }
+    const std::string prefix = path.empty() ? "" : path + "/";
+    for (const std::string& name : names)
+        visit(Handle(H5Oopen(object, name.c_str(), H5P_DEFAULT)).id(), prefix + name, depth + 1, found);
 }
 
 Result<void> OpenFile::read(const helper::Slice& slice, std::string& out) {

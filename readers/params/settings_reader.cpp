@@ -102,12 +102,19 @@ tl::expected<JsonValue, Diagnostic> readYamlFile(const InputFile& file) {
         return tl::make_unexpected(
             Diagnostic{.cause = fmt::format("larger than the limit of {} MiB", limits::settingsBytes >> 20)});
     }
+    const std::string text = withLineFeeds(utf8OrWindows(decodedText(file.read(0, file.size()))));
+    // yaml-cpp holds every token of a bracketed value at once, at some 400 bytes each.
+    const auto beginsFlowValue = [](char c) { return c == ',' || c == '[' || c == '{'; };
+    if (static_cast<std::size_t>(std::ranges::count_if(text, beginsFlowValue)) > limits::yamlNodes) {
+        return tl::make_unexpected(
+            Diagnostic{.cause = fmt::format("it has more than the limit of {}", counted(limits::yamlNodes, "value"))});
+    }
     const auto fault = [](const YAML::Exception& error, const std::string& cause) {
         return tl::make_unexpected(
             Diagnostic{{}, fmt::format("line {}", error.mark.line + 1), "cannot read the YAML: " + cause});
     };
     try {
-        return YamlWalk().convert(YAML::Load(withLineFeeds(utf8OrWindows(decodedText(file.read(0, file.size()))))), 0);
+        return YamlWalk().convert(YAML::Load(text), 0);
     } catch (const YAML::Exception& error) {
         // The parser's own depth limit gives this text.
         const bool tooDeep = error.msg == YAML::ErrorMsg::BAD_FILE;

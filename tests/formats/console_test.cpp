@@ -107,6 +107,11 @@ private slots:
                       "eval eval_loss 1:0.6", "train loss 0:0.7");
     }
 
+    void aLongDictIsScannedOnce() {
+        // Looking ahead to the end from each of these keys would take longer than the test is given.
+        COMPARE_LINES(scalarsOfLog("{'epoch': 1, " + repeated("'a':x", 800'000) + "'loss': 2}\n"), "global loss 1:2");
+    }
+
     void anotherTableIsNotFuseMedMls() {
         COMPARE_LINES(
             scalarsOfLog(

@@ -81,6 +81,7 @@ private slots:
         const std::string bytes = fixtureBytes(sample.path).substr(0, sample.bytes);
         const QSet<QString> all = entrySet(*contentOf(sample.path, bytes));
         QVERIFY(!all.empty());
+        std::map<std::size_t, QSet<QString>> entriesBefore;
         for (std::size_t size = 1; size < trimmed(bytes).size(); ++size) {
             const ContentPtr cut = contentOf(sample.path, bytes.substr(0, size));
             const std::string where = fmt::format("cut at {}", size);
@@ -94,7 +95,9 @@ private slots:
             const bool lines = sample.framing == Framing::Lines;
             const std::size_t whole = lines ? startOfLineAt(bytes, size) : startOfRecordAt(recordStarts(bytes), size);
             const QSet<QString> kept = entrySet(*cut);
-            QVERIFY2(kept.contains(entrySet(*contentOf(sample.path, bytes.substr(0, whole)))), where.c_str());
+            if (!entriesBefore.contains(whole))
+                entriesBefore[whole] = entrySet(*contentOf(sample.path, bytes.substr(0, whole)));
+            QVERIFY2(kept.contains(entriesBefore[whole]), where.c_str());
             // A last line that ends inside a number cannot be told from one that only lacks its newline.
             QVERIFY2((kept - all).size() <= (lines ? 1 : 0) && cut->diagnostics.size() <= 1, where.c_str());
             if (lines || whole == size) continue;

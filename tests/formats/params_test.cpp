@@ -82,6 +82,8 @@ private slots:
     }
 
     void sizeIsBounded() {
+        QCOMPARE(warningForYaml("a: [" + repeated("1,", limits::yamlNodes) + "]"),
+                 "it has more than the limit of 100,000 values");
         const std::string spaces(limits::settingsBytes + 1, ' ');
         QCOMPARE(warningForYaml(spaces), "larger than the limit of 4 MiB");
         COMPARE_LINES(runWithSettings("config.json", spaces).warnings(), "larger than the limit of 4 MiB");
