@@ -28,20 +28,16 @@ ReaderPtr jsonDocumentReader(Format format, std::function<void(const JsonValue&,
     });
 }
 
-/// `folder` is empty for a file that was opened by itself.
-void addAllenNlpMetrics(const JsonValue& metrics, std::optional<std::int64_t> fileEpoch, const fs::path& folder,
-                        ContentBuilder& builder) {
+void addAllenNlpMetrics(const JsonValue& metrics, std::optional<std::int64_t> fileEpoch, ContentBuilder& builder) {
     const auto bestEpoch = metrics["best_epoch"].integer();
     const auto epoch = metrics["epoch"].integer() ? metrics["epoch"].integer() : fileEpoch;
     if (bestEpoch) builder.facts().bestEpoch = BestEpoch{static_cast<double>(*bestEpoch)};
     builder.facts().marksEnd = !fileEpoch;
-    // metrics.json repeats the last epoch and sorts before the epochs' files, so its copy would begin each series.
-    const bool isRepeat =
-        !fileEpoch && epoch && !folder.empty() && stampOf(folder / fmt::format("{}{}.json", epochFilePrefix, *epoch));
+
     for (const JsonValue& member : metrics.children) {
         const std::string& key = member.key;
         const bool tested = key.starts_with("test_");
-        const bool measured = !isRepeat && (key.starts_with("training_") || key.starts_with("validation_"));
+        const bool measured = key.starts_with("training_") || key.starts_with("validation_");
         const bool bookkeeping =
             key == "training_start_epoch" || key == "training_epochs" || key == "training_duration";
         // The test used the best epoch's weights.
@@ -92,9 +88,9 @@ ReaderPtr openAllenNlpMetrics(const Probe& probe) {
                    !(mentions("\"training_duration\"") || (mentions("\"best_epoch\"") && mentions("\"training_"))))) {
         return nullptr;
     }
-    const fs::path folder = probe.openedByName ? fs::path() : probe.ref.path.parent_path();
-    return jsonDocumentReader(Format::AllenNlp, [epoch, folder](const JsonValue& metrics, ContentBuilder& builder) {
-        addAllenNlpMetrics(metrics, epoch, folder, builder);
+
+    return jsonDocumentReader(Format::AllenNlp, [epoch](const JsonValue& metrics, ContentBuilder& builder) {
+        addAllenNlpMetrics(metrics, epoch, builder);
     });
 }
 

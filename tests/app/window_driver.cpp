@@ -27,14 +27,16 @@ void WindowDriver::settle() {
 void WindowDriver::showPage(const QString& title) {
     auto& pages = find<QTabWidget>("pages");
     for (int i = 0; i < pages.count(); ++i) {
-        if (pages.tabText(i).startsWith(title)) QTest::mouseClick(pages.tabBar(), Qt::LeftButton, {}, pages.tabBar()->tabRect(i).center());
+        if (pages.tabText(i).startsWith(title))
+            QTest::mouseClick(pages.tabBar(), Qt::LeftButton, {}, pages.tabBar()->tabRect(i).center());
     }
     settle();
 }
 
 void WindowDriver::trigger(const QString& action) {
     const QList<QAction*> all = window_.findChildren<QAction*>();
-    const auto found = std::ranges::find_if(all, [&](const QAction* any) { return any->text().remove('&').startsWith(action); });
+    const auto found =
+        std::ranges::find_if(all, [&](const QAction* any) { return any->text().remove('&').startsWith(action); });
     if (found == all.end()) qFatal("There is no action %s", qPrintable(action));
     (*found)->trigger();
     settle();
@@ -67,13 +69,16 @@ void WindowDriver::clickName(const std::string& collection, const std::string& n
 
 void WindowDriver::clickCell(DataTable& table, int row, int x) {
     table.scrollTo(table.model()->index(row, 0));
-    QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, {x, table.visualRect(table.model()->index(row, 0)).center().y()});
+    QTest::mouseClick(table.viewport(), Qt::LeftButton, {},
+                      {x, table.visualRect(table.model()->index(row, 0)).center().y()});
     settle();
 }
 
 void WindowDriver::drag(ChartView& view, QPointF fromShare, QPointF toShare, Qt::KeyboardModifiers keys) {
     const QRectF area = view.frame().plotArea();
-    const auto at = [&](QPointF share) { return area.topLeft() + QPointF(share.x() * area.width(), share.y() * area.height()); };
+    const auto at = [&](QPointF share) {
+        return area.topLeft() + QPointF(share.x() * area.width(), share.y() * area.height());
+    };
     QTest::mousePress(view.viewport(), Qt::LeftButton, keys, at(fromShare).toPoint());
     QMouseEvent move(QEvent::MouseMove, at(toShare), view.mapToGlobal(at(toShare)), Qt::NoButton, Qt::LeftButton, keys);
     QApplication::sendEvent(view.viewport(), &move);
@@ -81,9 +86,13 @@ void WindowDriver::drag(ChartView& view, QPointF fromShare, QPointF toShare, Qt:
     settle();
 }
 
-ChartView& WindowDriver::chart(std::size_t index, const QString& grid) { return *find<ChartGrid>(grid).views().at(index); }
+ChartView& WindowDriver::chart(std::size_t index, const QString& grid) {
+    return *find<ChartGrid>(grid).views().at(index);
+}
 
-const ChartData& WindowDriver::curves(std::size_t index) { return dynamic_cast<const LinePlot&>(*chart(index).frame().plot()).data(); }
+const ChartData& WindowDriver::curves(std::size_t index) {
+    return dynamic_cast<const LinePlot&>(*chart(index).frame().plot()).data();
+}
 
 QPoint WindowDriver::pixelOf(const ChartView& view, double x, double y) {
     const Viewport& port = view.frame().view().left;
@@ -91,7 +100,10 @@ QPoint WindowDriver::pixelOf(const ChartView& view, double x, double y) {
 }
 
 QString WindowDriver::cell(const DataTable& table, int row, const QString& heading) {
-    return table.model()->index(row, static_cast<int>(table.table().content().headings.indexOf(heading))).data().toString();
+    return table.model()
+        ->index(row, static_cast<int>(table.table().content().headings.indexOf(heading)))
+        .data()
+        .toString();
 }
 
 Finished runProgram(const std::vector<std::string>& arguments) {
@@ -103,7 +115,8 @@ Finished runProgram(const std::vector<std::string>& arguments) {
     process.setProcessEnvironment(environment);
     process.start(TRIALVIEW_PROGRAM, words);
     if (!process.waitForFinished(120'000) || process.exitStatus() != QProcess::NormalExit) return {};
-    return {process.exitCode(), process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
+    return {process.exitCode(), process.readAllStandardOutput().toStdString(),
+            process.readAllStandardError().toStdString()};
 }
 
 }  // namespace trialview::testing

@@ -1,0 +1,149 @@
+#include <sys/resource.h>
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QPushButton>
+#include <QXmlStreamReader>
+#include <csignal>
+
+#include "app/export/atomic_file.h"
+#include "app/qt_text.h"
+#include "tests/app/window_driver.h"
+#include "tests/support/event_writer.h"
+
+namespace trialview::testing {
+namespace {
+
+int pixelsOfColor(const QImage& image, const QColor& color) {
+    int count = 0;
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x) count += image.pixel(x, y) == color.rgb() ? 1 : 0;
+    }
+    return count;
+}
+
+}  // namespace
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void pngHasTheAskedSizeAndTheCurves() {
+        const ScratchFolder out;
+        QCOMPARE(runProgram({"export", demo("sweep"), "--metric", "Accuracy", "--width", "1500", "--height", "900",
+                             "--dpi", "300", "-o", out.path("a.png")})
+                     .status,
+                 0);
+        const QImage image(qt(out.path("a.png").native()));
+        QCOMPARE(image.size(), QSize(1500, 900));
+        QCOMPARE(image.dotsPerMeterX(), 11811);
+        for (std::size_t run = 0; run < 5; ++run) QVERIFY(pixelsOfColor(image, Theme::of(false).series[run]) > 1000);
+    }
+
+    void vectorFilesKeepMarkupAsText() {
+        const ScratchFolder folder;
+        const std::string name = "<img src=x>&<b>";
+        for (const char* run : {"<i>one", "two"})
+            folder.write(fmt::format("{}/{}", run, eventFileName),
+                         scalarRecord(name, 1, 1, 1) + scalarRecord(name, 2, 3, 2));
+        const ScratchFolder out;
+        QCOMPARE(runProgram({"export", folder.path(), "--metric", name, "-o", out.path("a.svg")}).status, 0);
+        QXmlStreamReader svg(QByteArray::fromStdString(readFile(out.path("a.svg"))));
+        QStringList texts, elements;
+        while (!svg.atEnd()) {
+            if (svg.readNext() == QXmlStreamReader::StartElement) elements.append(svg.name().toString());
+            if (svg.isCharacters()) texts.append(svg.text().toString());
+        }
+        QVERIFY(!svg.hasError());
+        QVERIFY(elements.contains("polyline") && !elements.contains("image") && !elements.contains("img"));
+        for (const char* text : {name.c_str(), "<i>one", "two", "step", "2.0"}) QVERIFY2(texts.contains(text), text);
+
+        QCOMPARE(runProgram({"export", demo(), "--histogram", "weights/fc1.weight", "--view", "bands", "-o",
+                             out.path("h.pdf")})
+                     .status,
+                 0);
+        const std::string pdf = readFile(out.path("h.pdf"));
+        QVERIFY(pdf.starts_with("%PDF") && !contains(pdf, "/Subtype /Image"));
+    }
+
+    void csvKeepsEveryPointAndNoFormula() {
+        const ScratchFolder folder;
+        folder.write(eventFileName,
+                     scalarRecord("=x", 1, -1, 1) + scalarRecord("=x", 1, 2, 2) + scalarRecord("val_=x", 3, 4, 3));
+        const ScratchFolder out;
+        QCOMPARE(runProgram({"export", folder.path(), "--metric", "=x", "-o", out.path("long.csv")}).status, 0);
+        QVERIFY(contains(readFile(out.path("long.csv")), "\n.,train,'=x,'=x,,1,1,1,-1\n"));
+        QCOMPARE(runProgram({"export", folder.path(), "--metric", "=x", "--layout", "wide", "-o", out.path("wide.csv")})
+                     .status,
+                 0);
+        QCOMPARE(readFile(out.path("wide.csv")), "step,train/=x,val_=x\n1,-1,\n1,2,\n3,,4\n");
+    }
+
+    void hdf5OpensAgainWithTheSameValues() {
+        const ScratchFolder out;
+        for (const auto& [command, flag, name] : {std::tuple{"scalars", "--metric", "Loss"},
+                                                  {"scalars", "--metric", "CrossEntropyLoss_output_0"},
+                                                  {"histograms", "--histogram", "weights/fc1.weight"}}) {
+            QCOMPARE(runProgram({"export", demo(), flag, name, "-o", out.path("data.h5")}).status, 0);
+            const std::string original =
+                runProgram({command, demo(), "--name", fmt::format("^{}", name), "--format=csv"}).out;
+            QVERIFY(original.size() > 1000);
+            QVERIFY(runProgram({command, out.path("data.h5"), "--format=csv"}).out == original);
+        }
+    }
+
+    void aFailedExportLeavesTheOldFile() {
+        const ScratchFolder out;
+        out.write("a.csv", "old");
+        QCOMPARE(runProgram({"export", demo(), "--metric", "nothing", "-o", out.path("a.csv")}).status, 1);
+        QCOMPARE(runProgram({"export", demo(), "--metric", "Loss", "-o", out.path("a.txt")}).status, 2);
+        std::filesystem::create_symlink("/dev/full", out.path("full.png"));
+        QVERIFY(contains(runProgram({"export", demo(), "--metric", "Loss", "-o", out.path("full.png")}).err,
+                         "No space left"));
+
+        // A limit on file size fails a write halfway, as a full disk does.
+        rlimit usual{};
+        getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit small{1000, usual.rlim_max};
+        std::signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &small);
+        const Result<void> written = writeAtomically(out.path("a.csv"), std::string(5000, 'x'));
+        setrlimit(RLIMIT_FSIZE, &usual);
+        QVERIFY(!written && contains(written.error(), "a.csv: cannot write it"));
+        QCOMPARE(readFile(out.path("a.csv")), "old");
+        QCOMPARE(std::distance(std::filesystem::directory_iterator(out.path()), {}), 2);
+    }
+
+    void theWindowExportsItsGrid() {
+        WindowDriver app(demo("sweep"));
+        app.clickName("scalars", "");
+        app.trigger("Export");
+        const ScratchFolder out;
+        app.pick("format", "PNG image");
+        app.find<QPushButton>("save").click();
+        emit app.find<QFileDialog>().fileSelected(qt(out.path("grid").native()));
+        QCOMPARE(QImage(qt(out.path("grid.png").native())).size(), QSize(1920, 1320));
+
+        QTest::keyClick(&app.chart(0), Qt::Key_C, Qt::ControlModifier);
+        QCOMPARE(QApplication::clipboard()->image().size(), QSize(1280, 800));
+    }
+
+    void aWorkspaceRebuildsItsFigure() {
+        const ScratchFolder out;
+        const Workspace workspace{.sources = {fixture("compare")},
+                                  .choices = {.filter = "lr == 0.1", .groupBy = "lr"},
+                                  .pinned = {{{{"train/loss"}}}}};
+        QVERIFY(saveWorkspace(workspace, out.path("paper.trialview")));
+        QCOMPARE(runProgram({"export", "--workspace", out.path("paper.trialview"), "--layout", "wide", "-o",
+                             out.path("a.csv")})
+                     .status,
+                 0);
+        QVERIFY(contains(readFile(out.path("a.csv")), "\n0,2.5,0.7071067811865476,2,3,2\n"));
+    }
+};
+
+TRIALVIEW_SUITE(ExportTest);
+
+}  // namespace trialview::testing
+
+#include "export_test.moc"

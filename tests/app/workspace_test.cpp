@@ -1,0 +1,103 @@
+#include <QDockWidget>
+#include <QLineEdit>
+
+#include "tests/app/window_driver.h"
+
+namespace trialview::testing {
+
+class WorkspaceTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void versionOneOpensWhole() {
+        const std::string run = fixture("compare/lr=0.1_seed=");
+        const Workspace expected{
+            .sources = {fixture("compare"), "/data/caf\xE9"},
+            .patterns = {"cost (?P<loss>\\S+)"},
+            .checkpoints = true,
+            .choices = {{{run + "3", {true, "third", "resumed", {"keep"}, run + "1"}}},
+                        "lr > 0.05",
+                        "eval/loss",
+                        false,
+                        2,
+                        "lr",
+                        "(?P<n>\\d)$",
+                        "seed",
+                        "lr",
+                        run + "2",
+                        {{"ppl", "exp(loss)"}},
+                        {{"ppl", Direction::HigherIsBetter}}},
+            .colors = {{run + "2", 7}},
+            .thresholds = {{"loss-spike", 5}, {"overfitting", std::nullopt}},
+            .stallSeconds = 60,
+            .chartOptions = {"time", 0.9, true, true, true, true, true, Split::ByRun},
+            .pinned = {{{{"loss"}, {"w", Statistic::L2, true}}, "epoch", Mode::Eval}},
+            .search = "lo",
+            .selectedNames = {{"scalars", "loss"}},
+            .tableMetrics = {"ppl"},
+            .onlyDiffering = false,
+            .view = {{"page", "1"}},
+        };
+        QVERIFY(loadWorkspace(fixture("stored/version-1.trialview")) == expected);
+        const ScratchFolder folder;
+        QVERIFY(saveWorkspace(expected, folder.path("again.trialview")));
+        QVERIFY(loadWorkspace(folder.path("again.trialview")) == expected);
+    }
+
+    void aWorkspaceMovesWithItsFolder() {
+        const ScratchFolder folder;
+        folder.write("a/runs/log.csv", "");
+        QVERIFY(saveWorkspace({.sources = {folder.path("a/runs")}}, folder.path("a/w.trialview")));
+        std::filesystem::rename(folder.path("a"), folder.path("b"));
+        QCOMPARE(loadWorkspace(folder.path("b/w.trialview"))->sources.at(0), folder.path("b/runs").string());
+    }
+
+    void faultsNameTheirPlace() {
+        const ScratchFolder folder;
+        const auto faultOf = [&](std::string_view text) {
+            return loadWorkspace(folder.write("w", text)).map([](const Workspace&) { return 0; }).error();
+        };
+        QVERIFY(contains(faultOf("{\"a\": }"), "w: byte "));
+        QVERIFY(contains(faultOf("{}"), "not a trialview workspace"));
+        QVERIFY(contains(faultOf(R"({"trialviewWorkspace": 2})"), "newer trialview"));
+        QVERIFY(
+            contains(faultOf(R"({"trialviewWorkspace": 1, "runs": {"top": "x"}})"), "/runs/top: expected a number"));
+    }
+
+    void theLastSessionComesBack() {
+        {
+            WindowDriver app(fixture("compare"));
+            app.type("runFilter", "seed == 1");
+            app.showPage("Compare");
+            app.find<QDockWidget>("NamesDock").close();
+            app.window().close();
+        }
+        WindowDriver app;
+        app.window().open(app.window().preferences().lastWorkspace().value());
+        app.settle();
+        QCOMPARE(app.find<QLineEdit>("runFilter").text(), "seed == 1");
+        QCOMPARE(app.find<DataTable>("runTable").model()->rowCount(), 2);
+        QVERIFY(!app.find<QDockWidget>("NamesDock").isVisible() && app.find<QDockWidget>("RunsDock").isVisible());
+    }
+
+    void settingsOfVersionOneOpen() {
+        const ScratchFolder home;
+        home.write("trialview/settings.ini", readFile(fixture("stored/settings-version-1.ini")));
+        const QByteArray usual = qgetenv("XDG_CONFIG_HOME");
+        qputenv("XDG_CONFIG_HOME", home.path().c_str());
+        WindowDriver app;
+        qputenv("XDG_CONFIG_HOME", usual);
+        QVERIFY(app.window().preferences().recent() == (std::vector<std::string>{"/data/caf\xE9", "s3://bucket/a,b"}));
+        app.window().openSources({fixture("compare")});
+        app.settle();
+        QVERIFY(app.chart(0).frame().colors().dark);
+        app.trigger("Dark Theme");
+        QVERIFY(!app.chart(0).frame().colors().dark);
+    }
+};
+
+TRIALVIEW_SUITE(WorkspaceTest);
+
+}  // namespace trialview::testing
+
+#include "workspace_test.moc"
