@@ -101,7 +101,7 @@ void PointsWriter::add(const Point& point) {
     needed.epochs = needed.epochs || !std::isnan(point.epoch);
     if (size_ == capacity_) {
         // Small at first, since 50,000 series may hold 100 points each; a series that filled a block will fill more.
-        constexpr std::size_t firstCapacity = 16;
+        constexpr std::size_t firstCapacity = 64;
         reallocate(needed,
                    std::clamp(std::max(std::size_t{capacity_} * 4, sealed_.size()), firstCapacity, Block::capacity));
     } else if (needed != layout_) {

@@ -20,6 +20,13 @@ public:
 
     void add(const Point& point);
 
+    /// Asks the processor for the memory that the next usual point will touch.
+    void prefetch() const {
+        if (size_ >= plainCapacity_) return;
+        __builtin_prefetch(columns_.times + size_, 1);
+        __builtin_prefetch(static_cast<float*>(columns_.values) + size_, 1);
+    }
+
     /// Everything added since the last call.
     Points take();
 

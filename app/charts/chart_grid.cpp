@@ -80,11 +80,16 @@ void ChartGrid::arrange(bool rebuild) {
     const std::size_t count = enlarged_ ? 1 : count_;
     const int fitting = columns_ > 0 ? std::min(columns_, std::max(1, width() / 230))
                                      : std::max(1, (width() - gap) / (leastWidth + gap));
-    const int columns = static_cast<int>(std::clamp<std::size_t>(count, 1, static_cast<std::size_t>(fitting)));
+    // Two charts side by side would be tall and thin.
+    const bool stacked =
+        columns_ == 0 && count == 2 && viewport()->height() >= 2 * leastHeight && width() < 2 * viewport()->height();
+    const int columns =
+        stacked ? 1 : static_cast<int>(std::clamp<std::size_t>(count, 1, static_cast<std::size_t>(fitting)));
     const auto rows = static_cast<int>(std::min<std::size_t>(
         (count + static_cast<std::size_t>(columns) - 1) / static_cast<std::size_t>(columns), 2'000'000));
     const int room = viewport()->height() - gap;
-    const int rowsInSight = std::clamp(room / std::max(leastHeight, width() / columns / 2), 1, std::max(rows, 1));
+    const int rowsInSight =
+        stacked ? 2 : std::clamp(room / std::max(leastHeight, width() / columns / 2), 1, std::max(rows, 1));
     // The top of the next row shows that there is more.
     const int height = std::max(170, rows > rowsInSight ? (room - 36) / rowsInSight : room / rowsInSight);
     verticalScrollBar()->setRange(0, static_cast<int>(std::clamp<std::int64_t>(std::int64_t{rows} * height - room, 0,

@@ -59,8 +59,9 @@ QPolygonF polygonOf(std::span<const Vertex> vertices, double scale) {
     return polygon;
 }
 
-/// The outermost vertex of each pixel column.
+/// Of a dense stroke, the outermost vertex of each pixel column.
 std::vector<Vertex> outlineOf(std::span<const Vertex> stroke, double outwards) {
+    if (stroke.size() < 200) return {stroke.begin(), stroke.end()};
     std::vector<Vertex> outline;
     for (const Vertex& vertex : stroke) {
         if (outline.empty() || std::floor(outline.back().x) != std::floor(vertex.x)) {

@@ -14,7 +14,9 @@ struct Dimension {
     Axis axis;
     std::vector<double> positions;  ///< By row; NaN where a run has no place.
 
-    Dimension(const RunTable& table, std::size_t column) : axis{oneLine(table.headings[column].title)} {
+    Dimension(const RunResults& results, std::size_t column) : axis{oneLine(results.table.headings[column].title)} {
+        const RunTable& table = results.table;
+        Range shown;
         const auto cellOf = [&](const RunTable::Row& row) -> const Value& { return row.cells[column]; };
         const bool numeric =
             std::ranges::all_of(table.rows, [&](const auto& row) { return cellOf(row).number || !cellOf(row).text; });
@@ -30,7 +32,11 @@ struct Dimension {
                         : static_cast<double>(std::distance(distinct.begin(), distinct.find(cellOf(row))));
             positions.push_back(std::isfinite(position) ? position : notANumber);
             axis.range.add(positions.back());
+            if (results.selection->runs[row.runs.front()].shown()) shown.add(positions.back());
         }
+        // Hidden runs keep their place, unless one of them would flatten the rest.
+        if (shown.high > shown.low && axis.range.high - axis.range.low > 1000 * (shown.high - shown.low))
+            axis.range = shown;
         axis.log = numeric && axis.range.low > 0 && axis.range.high >= 100 * axis.range.low;
         const bool whole = std::ranges::all_of(
             positions, [](double value) { return std::isnan(value) || value == std::floor(value); });
@@ -85,10 +91,7 @@ private:
 class ScatterPlot : public RunsPlot {
 public:
     ScatterPlot(const std::shared_ptr<const RunResults>& results, std::size_t xColumn, std::size_t yColumn)
-        : RunsPlot(results),
-          columns_{xColumn, yColumn},
-          across_(results->table, xColumn),
-          up_(results->table, yColumn) {
+        : RunsPlot(results), columns_{xColumn, yColumn}, across_(*results, xColumn), up_(*results, yColumn) {
         x = across_.axis;
         y = up_.axis;
         title = QObject::tr("%1 against %2").arg(y.title, x.title);
@@ -154,7 +157,7 @@ public:
         heavy = rowCount() > 200;
         bool lacking = false;
         for (const std::size_t column : columns) {
-            const Dimension& dimension = dimensions_.emplace_back(results->table, column);
+            const Dimension& dimension = dimensions_.emplace_back(*results, column);
             scales_.push_back(Scale(dimension.axis.range, dimension.axis.log).padded(0.08));
             x.names.push_back(results->table.headings[column].title);
             lacking = lacking ||
@@ -227,7 +230,7 @@ private:
         for (std::size_t i = 0; i < dimensions_.size(); ++i) {
             const double unit = scales_[i].toUnit(dimensions_[i].positions[row]);
             line.emplace_back(view.left.pixelX(static_cast<double>(i)),
-                              view.left.pixelY(std::isnan(unit) ? 0.005 : unit));
+                              view.left.pixelY(std::isnan(unit) ? 0.005 : std::clamp(unit, 0.0, 1.0)));
         }
         return line;
     }

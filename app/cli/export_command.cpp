@@ -1,3 +1,5 @@
+#include <QLoggingCategory>
+
 #include "app/charts/histogram_plots.h"
 #include "app/charts/line_plot.h"
 #include "app/cli/run_choices.h"
@@ -81,6 +83,8 @@ Result<void> saveTiles(const std::vector<Tile>& tiles, const Options& options) {
                        mostChartsInFigure);
     qputenv("QT_QPA_PLATFORM", "offscreen");
     for (const char* variable : {"QT_QPA_PLATFORMTHEME", "QT_SCALE_FACTOR"}) qunsetenv(variable);
+    // Standard error is for problems with the input, not for Qt's remarks about a desktop that is not needed.
+    QLoggingCategory::setFilterRules("*.warning=false");
     startApplication();
     std::vector<FigureChart> charts;
     for (const Tile& tile : tiles) charts.push_back({tile.plot(nullptr, {})});

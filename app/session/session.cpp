@@ -72,9 +72,13 @@ void Session::reselect(LatestJob::Earlier earlier) {
     context_.stallSeconds = workspace_.stallSeconds;
     context_.colors = workspace_.colors;
     using Selected = std::pair<std::shared_ptr<const Selection>, std::shared_ptr<const Catalog>>;
-    const auto select = [trial = trial_, choices = workspace_.choices, context = context_,
-                         known = catalog_](const std::stop_token& /*stop*/) {
+    const auto select = [trial = trial_, choices = workspace_.choices, context = context_, known = catalog_,
+                         before = selection_](const std::stop_token& /*stop*/) {
         auto selection = std::make_shared<const Selection>(selectRuns(trial->runs, choices, context));
+        const auto sameRun = [](const ChosenRun* a, const ChosenRun* b) { return a->run == b->run; };
+        if (selection->derivedNames == before->derivedNames &&
+            std::ranges::equal(selection->shown(), before->shown(), sameRun))
+            return Selected{selection, known};
         Catalog catalog = catalogOf(*selection);
         return Selected{selection, catalog == *known ? known : std::make_shared<const Catalog>(std::move(catalog))};
     };

@@ -193,7 +193,7 @@ void DataTable::addCopyActions(QMenu& menu) const {
 // A click on a check box only checks: it does not also select the row, which would fade all the other runs.
 QItemSelectionModel::SelectionFlags DataTable::selectionCommand(const QModelIndex& index, const QEvent* event) const {
     const auto* mouse = dynamic_cast<const QMouseEvent*>(event);
-    const int boxEnd = visualRect(index).left() + style()->pixelMetric(QStyle::PM_IndicatorWidth) + 8;
+    const int boxEnd = visualRect(index).left() + style()->pixelMetric(QStyle::PM_IndicatorWidth) + 10;
     const bool onBox = mouse != nullptr && index.data(Qt::CheckStateRole).isValid() && mouse->position().x() < boxEnd;
     return onBox ? QItemSelectionModel::NoUpdate : QTableView::selectionCommand(index, event);
 }

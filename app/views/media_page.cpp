@@ -30,6 +30,7 @@ void readCard(MediaCard& card) {
     for (const std::string& bytes : std::span(media->images).first(std::min(media->images.size(), mostImages))) {
         QByteArray data = QByteArray::fromStdString(bytes);
         QBuffer buffer(&data);
+        buffer.open(QIODevice::ReadOnly);
         // Only what TensorBoard's writers make: an SVG could name local files.
         const QByteArray format = QImageReader::imageFormat(&buffer);
         QImage image =

@@ -125,7 +125,7 @@ TensorsPage::TensorsPage(Session& session) : Page(session), slice_(new SliceMode
     positionRow_->addWidget(step_, 1);
     table_->setObjectName("tensorGrid");
     table_->setModel(slice_);
-    table_->horizontalHeader()->setDefaultSectionSize(table_->fontMetrics().horizontalAdvance("-0.0001234") + 14);
+    table_->horizontalHeader()->setDefaultSectionSize(table_->fontMetrics().horizontalAdvance("-0.0001234") + 16);
     table_->verticalHeader()->setDefaultSectionSize(table_->fontMetrics().height() + 5);
     auto* halves = new QSplitter;
     halves->addWidget(heat_);
@@ -160,8 +160,8 @@ const TensorSeries* TensorsPage::fillTensors(const ChosenRun& run) {
         if (!reductionOf(series.id.name)) all.push_back(&series);
     }
     // Single numbers last: they are better seen as charts.
-    std::ranges::stable_partition(
-        all, [](const TensorSeries* series) { return elementCount(series->records->front().shape) != 1; });
+    std::stable_partition(all.begin(), all.end(),
+                          [](const TensorSeries* series) { return elementCount(series->records->front().shape) != 1; });
     const bool severalWorkers = std::ranges::any_of(
         all, [&](const TensorSeries* series) { return series->id.worker != all.front()->id.worker; });
     Choices tensors;

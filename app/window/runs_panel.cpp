@@ -195,7 +195,7 @@ void RunsPanel::showRuns() {
                            return listed[row]->run->folder;
                        }});
     list_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-    list_->setColumnWidth(1, fontMetrics().horizontalAdvance("\u26a0 finished") + 10);
+    list_->setColumnWidth(1, fontMetrics().horizontalAdvance("\u26a0 finished") + 12);
     const std::size_t shown = selection->order.size();
     all_->setText(shown == all.size() ? qt(counted(shown, "run"))
                                       : tr("%1 of %2").arg(qt(withCommas(shown)), qt(withCommas(all.size()))));

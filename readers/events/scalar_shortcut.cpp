@@ -128,6 +128,7 @@ std::size_t ScalarShortcut::consume(std::string_view bytes, std::size_t limit, C
     if (forms_.empty()) return 0;
     std::size_t used = 0;
     std::uint32_t last = last_;
+    const bool manyTags = forms_.size() > 1000;
     while (used < limit && bytes.size() - used >= recordFramingBytes) {
         const char* const record = bytes.data() + used;
         const auto length = loadLittle<std::uint64_t>(record);
@@ -145,6 +146,10 @@ std::size_t ScalarShortcut::consume(std::string_view bytes, std::size_t limit, C
         if (!lengthHolds(record) || maskedCrc(payload) != loadLittle<std::uint32_t>(payload.data() + length)) break;
 
         const Form& form = forms_[position];
+        if (manyTags) {
+            // Tags mostly come in the order in which they were first seen, and these are too many for the cache.
+            builder.writer(forms_[std::min<std::size_t>(position + 8, forms_.size() - 1)].track).prefetch();
+        }
         builder.writer(form.track)
             .add(static_cast<std::int64_t>(event.step), event.time,
                  loadLittle<float>(event.body.data() + form.valueAt));

@@ -178,7 +178,7 @@ std::vector<Placement> withAdaptedExports(std::vector<Placement> parts) {
 Run assembleRun(const RunLayout& layout, std::vector<Diagnostic>& diagnostics) {
     std::vector<Placement> parts = withAdaptedExports(layout.placements);
     // The file that marks the end was written last, whatever its name: AllenNLP's repeats the last epoch.
-    std::ranges::stable_partition(parts, [](const Placement& part) { return !part.content->marksEnd; });
+    std::stable_partition(parts.begin(), parts.end(), [](const Placement& part) { return !part.content->marksEnd; });
     Run run{.name = layout.name};
     run.scalars = withoutCopies(gatherScalars(parts));
     run.tensors = gatherRecords(parts, &SourceContent::tensors);

@@ -55,9 +55,9 @@ class Hdf5ExportTest : public QObject {
 
 private slots:
     void anExportReadsBackTheSame() {
-        for (const std::string name :
+        for (const char* name :
              {"tb-tf2-summaries", "tb-tensorboardx", "smdebug-dtypes", "lightning-csv", "hf-trainer", "allennlp"}) {
-            const Loaded loaded = Loaded::fromFixture(name + "/input");
+            const Loaded loaded = Loaded::fromFixture(std::string(name) + "/input");
             QVERIFY(!loaded.trial().runs.empty());
             QCOMPARE(factsAfterExport(loaded.trial()), exportedFacts(loaded.trial()));
         }
