@@ -9,12 +9,6 @@ class QCategoryAxis;
 
 namespace trialview {
 
-/// The limits that the user has set; an axis without any fits its data.
-struct Zoom {
-    std::optional<Range> x, y;
-    bool operator==(const Zoom&) const = default;
-};
-
 /// A chart: Qt Charts' frame and axes around a plot that paints itself. The screen and every export use this.
 class ChartFrame : public QChart {
 public:

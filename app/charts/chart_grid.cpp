@@ -46,8 +46,9 @@ void ChartGrid::setFocusedRun(const std::string& folder) {
     for (const auto& [index, view] : views_) view->frame().setFocusedRun(folder);
 }
 
-void ChartGrid::resetZoom() {
-    zoom_.clear();
+void ChartGrid::resetZoom(std::map<std::string, Zoom> saved) {
+    zoom_ = LinkedZoom(std::move(saved));
+    emit zoomsChanged(zoom_.saved());
     followLinks();
 }
 
@@ -144,6 +145,7 @@ ChartView* ChartGrid::makeView() {
     };
     connect(view, &ChartView::zoomChanged, this, [this, view, follow](const Zoom& zoom) {
         zoom_.set(view->tile().key, *view->frame().plot(), zoom);
+        emit zoomsChanged(zoom_.saved());
         follow();
     });
     connect(view, &ChartView::cursorMoved, this, [this, view, follow](std::optional<double> x) {

@@ -22,7 +22,7 @@ public:
     /// 0 fits as many as there is room for.
     void setColumns(int columns);
     void setFocusedRun(const std::string& folder);
-    void resetZoom();
+    void resetZoom(std::map<std::string, Zoom> saved = {});
     /// Fills the grid with one chart, or shows all again.
     void toggleEnlarged(std::size_t index);
 
@@ -31,6 +31,7 @@ public:
     ExportRequest exportRequest() const;
 
 signals:
+    void zoomsChanged(const std::map<std::string, Zoom>& zooms);
     void runClicked(const std::string& folder);
     void menuOpening(QMenu& menu, std::size_t index);
     void pinToggled(std::size_t index);

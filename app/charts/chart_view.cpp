@@ -34,12 +34,15 @@ void ChartView::setTile(Tile tile) {
         updateReadout();
     }
     tile_ = std::move(tile);
+    interrupted_ = false;
+    const int serial = ++unbuiltTiles_;
     const auto build = [make = tile_.plot, previous = frame_->plot()](const std::stop_token& stop) {
         return make(previous.get(), stop);
     };
     building_.run(
         build,
-        [this](const PlotPtr& plot) {
+        [this, serial](const PlotPtr& plot) {
+            if (serial == unbuiltTiles_) unbuiltTiles_ = 0;
             const Plot& old = *frame_->plot();
             const bool sameAxes = old.x.title == plot->x.title && old.y.title == plot->y.title;
             hasPlot_ = true;
@@ -78,6 +81,18 @@ void ChartView::resizeEvent(QResizeEvent* event) {
     setSceneRect(viewport()->rect());
     frame_->setFrameSize(viewport()->size());
     if (buttons_ != nullptr) buttons_->move(width() - buttons_->width() - 4, 4);
+}
+
+// A chart out of sight must not go on reading gigabytes.
+void ChartView::hideEvent(QHideEvent* event) {
+    QGraphicsView::hideEvent(event);
+    building_.cancel();
+    interrupted_ = unbuiltTiles_ > 0;
+}
+
+void ChartView::showEvent(QShowEvent* event) {
+    QGraphicsView::showEvent(event);
+    if (interrupted_) setTile(tile_);
 }
 
 void ChartView::changeEvent(QEvent* event) {

@@ -46,6 +46,8 @@ signals:
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void showEvent(QShowEvent* event) override;
     void changeEvent(QEvent* event) override;
     void enterEvent(QEnterEvent* event) override;
     void leaveEvent(QEvent* event) override;
@@ -76,7 +78,8 @@ private:
 
     ChartFrame* frame_;
     Tile tile_;
-    bool hasPlot_ = false, wheelScrolls_ = false;
+    int unbuiltTiles_ = 0;
+    bool interrupted_ = false, hasPlot_ = false, wheelScrolls_ = false;
     LatestJob building_;
     QWidget* buttons_ = nullptr;
     std::optional<Drag> drag_;

@@ -28,7 +28,20 @@ std::vector<LinkedZoom::Link>::iterator LinkedZoom::linkOf(const std::string& ke
     });
 }
 
+std::map<std::string, Zoom> LinkedZoom::saved() const {
+    std::map<std::string, Zoom> all = waiting_;
+    for (const Link& link : links_) {
+        for (const std::string& key : link.keys) all[key].x = link.range;
+    }
+    for (const auto& [chart, range] : yRanges_) all[chart.first].y = range;
+    return all;
+}
+
 Zoom LinkedZoom::of(const std::string& key, const Plot& plot) {
+    if (const auto saved = waiting_.extract(key)) {
+        const auto link = linkOf(key, plot);
+        set(key, plot, {link != links_.end() ? link->range : saved.mapped().x, saved.mapped().y});
+    }
     Zoom zoom;
     if (const auto link = linkOf(key, plot); link != links_.end()) {
         link->keys.insert(key);
@@ -47,6 +60,8 @@ void LinkedZoom::set(const std::string& key, const Plot& plot, const Zoom& zoom)
     } else if (zoom.x) {
         link->range = *zoom.x;
     } else {
+        // Charts that have not been built yet must not bring the range back.
+        for (auto& [other, saved] : waiting_) saved.x.reset();
         links_.erase(link);
     }
 }

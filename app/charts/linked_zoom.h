@@ -7,9 +7,12 @@ namespace trialview {
 /// The zoom of every chart of a grid, built or not. Charts share their x range if their x counts the same thing.
 class LinkedZoom {
 public:
+    /// Each of `saved` takes effect when its chart is first asked for.
+    explicit LinkedZoom(std::map<std::string, Zoom> saved = {}) : waiting_(std::move(saved)) {}
+    std::map<std::string, Zoom> saved() const;
+
     Zoom of(const std::string& key, const Plot& plot);
     void set(const std::string& key, const Plot& plot, const Zoom& zoom);
-    void clear() { *this = {}; }
 
     /// Most files do not say whether a step is an epoch or a batch. Axes of very different length are taken to differ.
     static bool countAlike(const Plot& a, const Plot& b);
@@ -24,6 +27,7 @@ private:
 
     std::vector<Link>::iterator linkOf(const std::string& key, const Plot& plot);
 
+    std::map<std::string, Zoom> waiting_;
     std::vector<Link> links_;
     std::map<std::pair<std::string, QString>, Range> yRanges_;
 };

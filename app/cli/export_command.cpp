@@ -2,6 +2,7 @@
 
 #include "app/charts/histogram_plots.h"
 #include "app/charts/line_plot.h"
+#include "app/charts/linked_zoom.h"
 #include "app/cli/run_choices.h"
 #include "app/export/data_export.h"
 #include "app/export/figure.h"
@@ -76,7 +77,7 @@ std::vector<Tile> scalarTiles(Invocation& invocation, const ChosenInput& input) 
     return tiles;
 }
 
-Result<void> saveTiles(const std::vector<Tile>& tiles, const Options& options) {
+Result<void> saveTiles(const std::vector<Tile>& tiles, const Options& options, LinkedZoom zoom) {
     if (isDataFile(options.output)) return saveData(dataOf(tiles), options.layout == "wide", options.output);
     if (tiles.size() > mostChartsInFigure)
         return failure("that is past the limit of {} charts in a figure; choose fewer runs or metrics",
@@ -87,7 +88,13 @@ Result<void> saveTiles(const std::vector<Tile>& tiles, const Options& options) {
     QLoggingCategory::setFilterRules("*.warning=false");
     startApplication();
     std::vector<FigureChart> charts;
+    charts.reserve(tiles.size());
     for (const Tile& tile : tiles) charts.push_back({tile.plot(nullptr, {})});
+    // The second round reaches charts that are linked to a later one.
+    for (std::size_t i = 0; i < 2 * tiles.size(); ++i) {
+        FigureChart& chart = charts[i % tiles.size()];
+        chart.zoom = zoom.of(tiles[i % tiles.size()].key, *chart.plot);
+    }
     const auto isEmpty = [](const FigureChart& chart) {
         const auto* lines = dynamic_cast<const LinePlot*>(chart.plot.get());
         return lines != nullptr && lines->data().curves.empty();
@@ -126,7 +133,8 @@ void writeExport(Invocation& invocation) {
     const std::vector<Tile> tiles =
         options.histogram.empty() ? scalarTiles(invocation, *input) : histogramTiles(invocation, *input);
     if (invocation.status() != ExitStatus::Done) return;
-    if (const Result<void> saved = saveTiles(tiles, options); !saved) invocation.fail(saved.error());
+    if (const Result<void> saved = saveTiles(tiles, options, LinkedZoom(input->workspace.zooms)); !saved)
+        invocation.fail(saved.error());
 }
 
 }  // namespace trialview

@@ -40,6 +40,8 @@ public:
     std::string viewSetting(const std::string& key, const std::string& fallback = {}) const;
     void setViewSetting(const std::string& key, const std::string& value) { workspace_.view[key] = value; }
 
+    void setZooms(std::map<std::string, Zoom> zooms) { workspace_.zooms = std::move(zooms); }
+
     const SourceState& source() const;
     bool paused() const { return paused_; }
     void setPaused(bool paused);

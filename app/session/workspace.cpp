@@ -48,6 +48,16 @@ void describeFields(Archive& a, std::pair<std::string, std::string>& selected) {
 }
 
 template <class Archive>
+void describeFields(Archive& a, Range& range) {
+    a("from", range.low)("to", range.high);
+}
+
+template <class Archive>
+void describeFields(Archive& a, Zoom& zoom) {
+    a("x", zoom.x)("y", zoom.y);
+}
+
+template <class Archive>
 void describeFields(Archive& a, Workspace& w) {
     a("sources", w.sources)("patterns", w.patterns)("checkpoints", w.checkpoints)("runs", w.choices)("colors",
                                                                                                      w.colors);
@@ -55,6 +65,7 @@ void describeFields(Archive& a, Workspace& w) {
         "search", w.search);
     a("selectedNames", w.selectedNames)("tableMetrics", w.tableMetrics)("onlyDiffering", w.onlyDiffering)("view",
                                                                                                           w.view);
+    a("zooms", w.zooms);
 }
 
 /// By the enumerator's value. These words are part of the file's format.

@@ -24,6 +24,7 @@ struct Workspace {
 
     ChartOptions chartOptions;
     std::vector<ChartSpec> pinned;
+    std::map<std::string, Zoom> zooms;  ///< By the chart's key.
     std::string search;
     NameSelection selectedNames;
 

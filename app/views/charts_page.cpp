@@ -39,10 +39,11 @@ ChartsPage::ChartsPage(Session& session) : Page(session) {
     connect(&session, &Session::chosenNamesChanged, this, &ChartsPage::invalidate);
     connect(&session, &Session::workspaceChanged, this, &ChartsPage::showOptions);
     connect(&session, &Session::opened, this, [this] {
-        grid_->resetZoom();
+        grid_->resetZoom(this->session().workspace().zooms);
         grid_->setColumns(static_cast<int>(parseInteger(this->session().viewSetting("columns")).value_or(0) % 7));
     });
     connect(&session, &Session::focusChanged, this, [this] { grid_->setFocusedRun(this->session().focusedRun()); });
+    connect(grid_, &ChartGrid::zoomsChanged, &session, &Session::setZooms);
     connect(grid_, &ChartGrid::runClicked, &session, &Session::focusRun);
     connect(grid_, &ChartGrid::pinToggled, this, &ChartsPage::togglePin);
     connect(grid_, &ChartGrid::metricsDropped, this, &ChartsPage::addMetrics);
@@ -173,10 +174,7 @@ void ChartsPage::refresh() {
                                    "look at the other tabs.");
     const auto tileAt = [charts = charts_, inputs](std::size_t index) {
         Tile tile = scalarTile(charts->at(index), inputs);
-        if (const auto position = charts->pinnedAt(index)) {
-            tile.key += fmt::format("\npinned {}", *position);
-            tile.pinned = true;
-        }
+        tile.pinned = charts->pinnedAt(index).has_value();
         return tile;
     };
     grid_->setTiles(charts_->size(), tileAt, empty);

@@ -91,7 +91,17 @@ ComparePage::ComparePage(Session& session) : Page(session) {
             std::pair(this->session().workspace().tableMetrics, this->session().workspace().onlyDiffering))
             invalidate();
     });
-    for (QComboBox* box : {across_, up_}) connect(box, &QComboBox::currentIndexChanged, this, &ComparePage::showPlots);
+    for (QComboBox* box : {across_, up_}) {
+        connect(box, &QComboBox::currentIndexChanged, this, [this, box] {
+            this->session().setViewSetting(box->objectName().toStdString(), choiceOf(*box));
+            showPlots();
+        });
+    }
+    connect(table_->horizontalHeader(), &QHeaderView::sectionClicked, this, [this](int column) {
+        const bool descending = table_->horizontalHeader()->sortIndicatorOrder() == Qt::DescendingOrder;
+        this->session().setViewSetting(
+            "runTableSort", (descending ? "-" : "+") + table_->table().content().headings[column].toStdString());
+    });
     for (ChartView* view : {scatter_, parallel_}) {
         connect(view, &ChartView::brushed, &session, &Session::showOnly);
         connect(view, &ChartView::doubleClicked, &session, &Session::showAll);
@@ -240,6 +250,12 @@ void ComparePage::showTable(const std::shared_ptr<const RunResults>& results) {
         return cell;
     };
     table_->setContent(std::move(content));
+    const QString saved = qt(session().viewSetting("runTableSort"));
+    if (const qsizetype column = table_->table().content().headings.indexOf(saved.mid(1));
+        column >= 0 && column != table_->table().sortColumn()) {
+        table_->sortByColumn(static_cast<int>(column),
+                             saved.startsWith('-') ? Qt::DescendingOrder : Qt::AscendingOrder);
+    }
     // The best run comes first until the user sorts otherwise.
     const std::vector<RunTable::Heading>& headings = results->table.headings;
     const auto best = std::ranges::find(headings, TableRole::Best, &RunTable::Heading::role);
@@ -277,6 +293,7 @@ void ComparePage::showPlots() {
         for (const std::size_t column : columns)
             choices.emplace_back(oneLine(table.headings[column].title), table.headings[column].title);
         setChoices(box, choices);
+        choose(box, session().viewSetting(box.objectName().toStdString()));
         return columns[static_cast<std::size_t>(box.currentIndex())];
     };
     const std::size_t across = fill(*across_, {varied, {bests.rbegin(), bests.rend() - 1}, others});

@@ -83,30 +83,15 @@ std::string statisticsText(const Statistics& s) {
 
 struct Inspection {
     std::shared_ptr<const TensorSlice> slice = std::make_shared<const TensorSlice>();
-    std::string summary;
     PlotPtr plot;
 };
 
 Inspection inspectTensor(const TensorRecord& record, const std::optional<TensorRecord>& other, const Shape& position,
-                         const QString& title, StatisticsCache& cache, const std::stop_token& stop) {
-    Inspection result;
-    result.summary = fmt::format("{} {} \u00b7 {}", dtypeName(record.dtype),
-                                 record.shape.empty() ? "scalar" : shapeText(record.shape),
-                                 counted(elementCount(record.shape).value_or(0), "element"));
-    const auto withStatistics = [&](TensorSlice slice) {
-        return TensorDifference{std::move(slice), cache.of(record, stop).value_or(Statistics{})};
-    };
-    Result<TensorDifference> read =
-        other ? differenceOf(record, *other, position, stop) : sliceOf(record, position).map(withStatistics);
-    if (!read) {
-        result.plot = messagePlot(title, QObject::tr("No values to show: %1").arg(oneLine(read.error())));
-        return result;
-    }
-    if (read->statistics.count > 0)
-        result.summary += (other ? " \u00b7 of the difference: " : " \u00b7 ") + statisticsText(read->statistics);
-    result.plot = slicePlot(read->slice, title);
-    result.slice = std::make_shared<const TensorSlice>(std::move(read->slice));
-    return result;
+                         const QString& title) {
+    Result<TensorSlice> read = other ? differenceSlice(record, *other, position) : sliceOf(record, position);
+    if (!read) return {.plot = messagePlot(title, QObject::tr("No values to show: %1").arg(oneLine(read.error())))};
+    const auto slice = std::make_shared<const TensorSlice>(std::move(*read));
+    return {slice, slicePlot(*slice, title)};
 }
 
 }  // namespace
@@ -271,23 +256,40 @@ void TensorsPage::inspect(const TensorRecord& record, const std::optional<Tensor
         fmt::format("{} {} {} {} {}", fmt::ptr(record.store.get()), record.offset,
                     fmt::ptr(other ? other->store.get() : nullptr), shapeText(position), title.toStdString());
     if (std::exchange(shownKey_, key) == key) return;
-    const auto read = [record, other, position, title, cache = session().statistics()](const std::stop_token& stop) {
-        return inspectTensor(record, other, position, title, *cache, stop);
-    };
+    const auto earlier = step_->isSliderDown() ? LatestJob::Earlier::Finish : LatestJob::Earlier::Cancel;
     reading_.run(
-        read,
+        [=](const std::stop_token& /*stop*/) { return inspectTensor(record, other, position, title); },
         [this, tileKey = choiceOf(*tensor_)](const Inspection& inspection) {
-            summary_->setText(qt(inspection.summary));
             slice_->setSlice(inspection.slice);
             table_->setVisible(inspection.slice->rows > 0);
             heat_->setTile({tileKey, [plot = inspection.plot](const Plot* /*previous*/,
                                                               const std::stop_token& /*stop*/) { return plot; }});
         },
-        step_->isSliderDown() ? LatestJob::Earlier::Finish : LatestJob::Earlier::Cancel);
+        earlier);
+    measure(record, other);
+}
+
+/// Apart from the slice, which must not wait while a tensor of gigabytes is read through.
+void TensorsPage::measure(const TensorRecord& record, const std::optional<TensorRecord>& other) {
+    const std::uint64_t count = elementCount(record.shape).value_or(0);
+    const std::string head =
+        fmt::format("{} {} \u00b7 {}", dtypeName(record.dtype),
+                    record.shape.empty() ? "scalar" : shapeText(record.shape), counted(count, "element"));
+    constexpr std::uint64_t quickElements = 1 << 22;
+    if (count > quickElements) summary_->setText(qt(head) + tr(" \u00b7 computing statistics\u2026"));
+    const auto compute = [record, other, cache = session().statistics()](const std::stop_token& stop) {
+        return other ? differenceStatistics(record, *other, stop) : cache->of(record, stop);
+    };
+    measuring_.run(compute, [this, head, subtracted = other.has_value()](const Result<Statistics>& statistics) {
+        summary_->setText(qt(!statistics ? head
+                                         : head + (subtracted ? " \u00b7 of the difference: " : " \u00b7 ") +
+                                               statisticsText(*statistics)));
+    });
 }
 
 void TensorsPage::showNothing(const QString& why) {
     reading_.cancel();
+    measuring_.cancel();
     shown_.reset();
     shownKey_.clear();
     for (QComboBox* box : {tensor_, other_}) setChoices(*box, {});

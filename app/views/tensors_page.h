@@ -32,6 +32,7 @@ private:
     Shape fillPosition(const Shape& shape);
     void inspect(const TensorRecord& record, const std::optional<TensorRecord>& other, const Shape& position,
                  const QString& title);
+    void measure(const TensorRecord& record, const std::optional<TensorRecord>& other);
     void showNothing(const QString& why);
     void save();
 
@@ -49,7 +50,7 @@ private:
     std::optional<TensorRecord> shown_;
     std::string shownKey_;
     bool followNames_ = false;
-    LatestJob reading_, saving_;
+    LatestJob reading_, measuring_, saving_;
 };
 
 }  // namespace trialview

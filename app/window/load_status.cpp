@@ -42,7 +42,9 @@ void LoadStatus::showState() {
                           : loading         ? tr("Loading%1").arg(amount)
                           : source.polling  ? tr("Watching by polling")
                                             : tr("Watching");
-    text_->setText(session_.workspace().sources.empty() ? "" : qt(counted(points, "point")) + " \u00b7 " + state);
+    text_->setText(session_.workspace().sources.empty()
+                       ? ""
+                       : (points > 0 ? qt(counted(points, "point")) + " \u00b7 " : "") + state);
     bar_->setVisible(loading && !session_.paused());
     bar_->setMaximum(total == 0 ? 0 : 1000);
     bar_->setValue(total == 0 ? 0 : static_cast<int>(static_cast<double>(done) / static_cast<double>(total) * 1000));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,12 @@ private:
     Range range_;
     bool log_;
     double origin_ = 0, perUnit_ = 1;
+};
+
+/// The limits that the user has set; an axis without any fits its data.
+struct Zoom {
+    std::optional<Range> x, y;
+    bool operator==(const Zoom&) const = default;
 };
 
 struct Tick {

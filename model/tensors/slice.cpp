@@ -4,6 +4,16 @@
 #include <utility>
 
 namespace trialview {
+namespace {
+
+Result<void> checkSubtractable(const TensorRecord& record, const TensorRecord& other) {
+    if (record.shape != other.shape)
+        return failure("the shapes differ: {} and {}", shapeText(record.shape), shapeText(other.shape));
+    if (!isReal(record.dtype) || !isReal(other.dtype)) return failure("only tensors of real numbers can be subtracted");
+    return {};
+}
+
+}  // namespace
 
 std::string TensorSlice::textAt(std::size_t row, std::size_t column) const {
     const std::size_t index = row * columns + column;
@@ -65,31 +75,31 @@ Result<TensorSlice> sliceOf(const TensorRecord& record, const Shape& position) {
     return slice;
 }
 
-Result<TensorDifference> differenceOf(const TensorRecord& record, const TensorRecord& other, const Shape& position,
-                                      const std::stop_token& stop) {
-    if (record.shape != other.shape)
-        return failure("the shapes differ: {} and {}", shapeText(record.shape), shapeText(other.shape));
-    if (!isReal(record.dtype) || !isReal(other.dtype)) return failure("only tensors of real numbers can be subtracted");
-    const auto subtract = [](std::vector<double>& values, const std::vector<double>& others) {
-        std::ranges::transform(values, others, values.begin(), std::minus());
-    };
-    Result<TensorSlice> slice = sliceOf(record, position);
-    const Result<TensorSlice> subtracted = sliceOf(other, position);
-    if (!slice || !subtracted) return tl::make_unexpected(slice ? subtracted.error() : slice.error());
-    subtract(slice->values, subtracted->values);
-    slice->bytes.clear();
+Result<TensorSlice> differenceSlice(const TensorRecord& record, const TensorRecord& other, const Shape& position) {
+    Result<TensorSlice> slice = checkSubtractable(record, other).and_then([&] { return sliceOf(record, position); });
+    if (!slice) return slice;
+    return sliceOf(other, position).map([&](const TensorSlice& subtracted) {
+        std::ranges::transform(slice->values, subtracted.values, slice->values.begin(), std::minus());
+        slice->bytes.clear();
+        return std::move(*slice);
+    });
+}
 
+Result<Statistics> differenceStatistics(const TensorRecord& record, const TensorRecord& other,
+                                        const std::stop_token& stop) {
+    if (const Result<void> fits = checkSubtractable(record, other); !fits) return tl::make_unexpected(fits.error());
     constexpr std::uint64_t piece = 1 << 20;
     StatisticsAccumulator accumulator;
     const std::uint64_t count = elementCount(record.shape).value_or(0);
-    for (std::uint64_t at = 0; at < count && !stop.stop_requested(); at += piece) {
+    for (std::uint64_t at = 0; at < count; at += piece) {
+        if (stop.stop_requested()) return failure("cancelled");
         auto values = readElements(record, at, std::min(piece, count - at));
         const auto others = readElements(other, at, std::min(piece, count - at));
         if (!values || !others) return tl::make_unexpected(values ? others.error() : values.error());
-        subtract(*values, *others);
+        std::ranges::transform(*values, *others, values->begin(), std::minus());
         accumulator.add(*values);
     }
-    return TensorDifference{std::move(*slice), accumulator.result()};
+    return accumulator.result();
 }
 
 }  // namespace trialview

@@ -22,12 +22,9 @@ std::pair<std::size_t, std::size_t> sliceSizeOf(const Shape& shape);
 /// `position` has an index for each axis; for the last two, that is where the window begins.
 Result<TensorSlice> sliceOf(const TensorRecord& record, const Shape& position);
 
-struct TensorDifference {
-    TensorSlice slice;
-    Statistics statistics;  ///< Of the whole difference.
-};
-
-Result<TensorDifference> differenceOf(const TensorRecord& record, const TensorRecord& other, const Shape& position,
-                                      const std::stop_token& stop = {});
+/// Of `record` minus `other`.
+Result<TensorSlice> differenceSlice(const TensorRecord& record, const TensorRecord& other, const Shape& position);
+Result<Statistics> differenceStatistics(const TensorRecord& record, const TensorRecord& other,
+                                        const std::stop_token& stop = {});
 
 }  // namespace trialview

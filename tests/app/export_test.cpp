@@ -132,13 +132,16 @@ private slots:
         const ScratchFolder out;
         const Workspace workspace{.sources = {fixture("compare")},
                                   .choices = {.filter = "lr == 0.1", .groupBy = "lr"},
-                                  .pinned = {{{{"train/loss"}}}}};
+                                  .pinned = {{{{"train/loss"}}}},
+                                  .zooms = {{"train/loss\n\n", {Range{700, 900}, std::nullopt}}}};
         QVERIFY(saveWorkspace(workspace, out.path("paper.trialview")));
         QCOMPARE(runProgram({"export", "--workspace", out.path("paper.trialview"), "--layout", "wide", "-o",
                              out.path("a.csv")})
                      .status,
                  0);
         QVERIFY(contains(readFile(out.path("a.csv")), "\n0,2.5,0.7071067811865476,2,3,2\n"));
+        QCOMPARE(runProgram({"export", "--workspace", out.path("paper.trialview"), "-o", out.path("a.svg")}).err, "");
+        QVERIFY(contains(readFile(out.path("a.svg")), ">800<"));
     }
 };
 

@@ -32,6 +32,7 @@ private slots:
             .stallSeconds = 60,
             .chartOptions = {"time", 0.9, true, true, true, true, true, Split::ByRun},
             .pinned = {{{{"loss"}, {"w", Statistic::L2, true}}, "epoch", Mode::Eval}},
+            .zooms = {{"loss\n\n", {std::nullopt, Range{0.5, 2}}}},
             .search = "lo",
             .selectedNames = {{"scalars", "loss"}},
             .tableMetrics = {"ppl"},
@@ -68,6 +69,7 @@ private slots:
         {
             WindowDriver app(fixture("compare"));
             app.type("runFilter", "seed == 1");
+            app.chart(0).zoomTo({Range{5, 15}, Range{1, 2}});
             app.showPage("Compare");
             app.find<QDockWidget>("NamesDock").close();
             app.window().close();
@@ -78,6 +80,8 @@ private slots:
         QCOMPARE(app.find<QLineEdit>("runFilter").text(), "seed == 1");
         QCOMPARE(app.find<DataTable>("runTable").model()->rowCount(), 2);
         QVERIFY(!app.find<QDockWidget>("NamesDock").isVisible() && app.find<QDockWidget>("RunsDock").isVisible());
+        app.showPage("Charts");
+        QVERIFY(app.chart(0).frame().zoomed() == (Zoom{Range{5, 15}, Range{1, 2}}));
     }
 
     void settingsOfVersionOneOpen() {
