@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
     using namespace trialview;
     if (const auto status = runHdf5HelperIfAsked(argc, argv)) return *status;
     // Heaps that grow a page at a time cost a system call for nearly every block of points. Untouched pages are free.
-    ::mallopt(M_TOP_PAD, 32 << 20);
+    ::mallopt(M_TOP_PAD, 64 << 20);
     ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
     const auto options = parseCommandLine(argc, argv);
     if (!options) return static_cast<int>(options.error());

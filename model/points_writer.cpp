@@ -1,5 +1,7 @@
 #include "model/points_writer.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -8,6 +10,20 @@ namespace trialview {
 namespace {
 
 std::size_t widthOf(ColumnType type) { return type == ColumnType::Float32 ? sizeof(float) : sizeof(double); }
+
+/// While a thread allocates megabytes of points, the heap just past its newest block is what it will touch next. Asking
+/// for huge pages there saves a page fault for every 4 KiB. It is only a hint, so a refusal does not matter.
+std::unique_ptr<std::byte[]> allocateColumns(std::size_t bytes) {
+    constexpr std::size_t hugePage = 2 << 20;
+    thread_local std::size_t sinceHint = 0;
+    auto storage = std::make_unique_for_overwrite<std::byte[]>(bytes);
+    if ((sinceHint += bytes) >= hugePage) {
+        sinceHint = 0;
+        const std::size_t toBoundary = hugePage - reinterpret_cast<std::uintptr_t>(storage.get()) % hugePage;
+        ::madvise(storage.get() + toBoundary, 8 * hugePage, MADV_HUGEPAGE);
+    }
+    return storage;
+}
 
 // Within this bound, first + stride * index cannot overflow.
 bool fitsStride(std::int64_t step) { return step > -(std::int64_t{1} << 46) && step < (std::int64_t{1} << 46); }
@@ -128,7 +144,7 @@ void PointsWriter::reallocate(Layout layout, std::size_t capacity) {
     const std::size_t wideColumns = static_cast<std::size_t>(layout.steps) + static_cast<std::size_t>(layout.times) +
                                     static_cast<std::size_t>(layout.globalSteps) +
                                     static_cast<std::size_t>(layout.epochs);
-    auto storage = std::make_unique_for_overwrite<std::byte[]>(capacity * (wideColumns * 8 + widthOf(layout.value)));
+    auto storage = allocateColumns(capacity * (wideColumns * 8 + widthOf(layout.value)));
     std::byte* next = storage.get();
     const auto move = [&]<class T>(bool wanted, const T* old, auto missing) -> T* {
         if (!wanted) return nullptr;
