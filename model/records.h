@@ -51,6 +51,9 @@ class RecordStore {
 public:
     virtual ~RecordStore() = default;
 
+    /// While the result lives, reads share one open file. For reading many small records in a row.
+    virtual std::shared_ptr<const void> keepOpen() const { return nullptr; }
+
     /// Fills `out` from byte `start` of the tensor, little-endian in row-major order.
     virtual Result<void> readTensor(const TensorRecord& /*record*/, std::uint64_t /*start*/,
                                     std::span<char> /*out*/) const {

@@ -45,7 +45,20 @@ std::vector<Result<Statistics>> statisticsOfAll(const std::vector<const TensorRe
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(records[i]->store.get(), records[i]->offset); });
     std::vector<Result<Statistics>> all(records.size());
-    parallelFor(order.size(), [&](std::size_t i) { all[order[i]] = statisticsOf(*records[order[i]]); });
+    // Neighbours in one file go to one thread, which opens it once; a large file is still shared out.
+    constexpr std::size_t mostInBatch = 32;
+    std::vector<std::size_t> starts;
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        if (i == 0 || records[order[i]]->store != records[order[i - 1]]->store || i - starts.back() == mostInBatch)
+            starts.push_back(i);
+    }
+    starts.push_back(order.size());
+    parallelFor(starts.size() - 1, [&](std::size_t batch) {
+        const auto& store = records[order[starts[batch]]]->store;
+        const std::shared_ptr<const void> open = store ? store->keepOpen() : nullptr;
+        for (std::size_t i = starts[batch]; i < starts[batch + 1]; ++i)
+            all[order[i]] = statisticsOf(*records[order[i]]);
+    });
     return all;
 }
 

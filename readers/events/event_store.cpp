@@ -1,5 +1,7 @@
 #include "readers/events/event_store.h"
 
+#include <mutex>
+
 #include "model/text.h"
 
 namespace trialview {
@@ -42,6 +44,8 @@ class EventStore : public RecordStore {
 public:
     EventStore(FileRef file, Dialect dialect) : file_(std::move(file)), dialect_(dialect) {}
 
+    std::shared_ptr<const void> keepOpen() const override { return open().value_or(nullptr); }
+
     Result<void> readTensor(const TensorRecord& record, std::uint64_t start, std::span<char> out) const override {
         if (record.detail == 0) {
             return withValue<void>(record, [&](FileWindow&, const wire::Value& value, ByteSpan) -> Result<void> {
@@ -78,13 +82,21 @@ public:
     }
 
 private:
+    Result<InputFilePtr> open() const {
+        const std::scoped_lock lock(mutex_);
+        if (InputFilePtr file = opened_.lock()) return file;
+        Result<InputFilePtr> file = file_.open();
+        opened_ = file.value_or(nullptr);
+        return file;
+    }
+
     static tl::unexpected<std::string> changed() { return failure("the file has changed since it was read"); }
 
     template <class T, class Use>
     Result<T> withFile(const Record& record, Use use) const {
         Result<T> result = changed();
         try {
-            result = file_.open().and_then([&](const InputFilePtr& file) -> Result<T> { return use(*file); });
+            result = open().and_then([&](const InputFilePtr& file) -> Result<T> { return use(*file); });
         } catch (const std::system_error& error) {
             result = failure("{}", error.what());
         }
@@ -110,6 +122,8 @@ private:
 
     FileRef file_;
     Dialect dialect_;
+    mutable std::mutex mutex_;
+    mutable std::weak_ptr<const InputFile> opened_;
 };
 
 }  // namespace
