@@ -21,8 +21,8 @@ public:
     const PlotView& view() const { return view_; }
     const Theme& colors() const { return *theme_; }
     const QFont& smallFont() const { return captions_.smallFont(); }
-    /// False until a heavy plot's first image is ready.
-    bool hasPicture() const { return !kept_.image.isNull() && kept_.plot->title == plot_->title; }
+    /// Whether the present plot has been painted; a heavy one takes a moment.
+    bool hasPicture() const { return kept_.plot == plot_; }
 
     void present(PlotPtr plot, const Zoom& zoom);
     void setZoom(const Zoom& zoom);

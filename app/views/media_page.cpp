@@ -51,6 +51,13 @@ void readCard(MediaCard& card) {
 QWidget* cardsWidget(const std::vector<MediaCard>& cards, const QString& note) {
     auto* holder = new QWidget;
     auto* column = new QVBoxLayout(holder);
+    // Small pictures stand side by side, to be compared.
+    const auto isNarrow = [](const MediaCard& card) {
+        return card.text.isEmpty() && card.images.size() == 1 && card.images.front().width() <= 280;
+    };
+    const int perRow = std::ranges::all_of(cards, isNarrow) ? 3 : 1;
+    auto* grid = new QGridLayout;
+    column->addLayout(grid);
     for (const MediaCard& card : cards) {
         auto* frame = new QFrame;
         frame->setFrameShape(QFrame::StyledPanel);
@@ -86,7 +93,7 @@ QWidget* cardsWidget(const std::vector<MediaCard>& cards, const QString& note) {
             row->insertWidget(row->count() - 1, picture);
             used += image.width() + 8;
         }
-        column->addWidget(frame);
+        grid->addWidget(frame, grid->count() / perRow, grid->count() % perRow);
     }
     QLabel* last = makePlainLabel();
     last->setText(note);

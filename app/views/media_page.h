@@ -7,7 +7,7 @@
 
 namespace trialview {
 
-/// Logged text and images: one name at one step, with the shown runs one below another.
+/// Logged text and images: one name at one step, for each of the shown runs.
 class MediaPage : public Page {
     Q_OBJECT
 

@@ -6,8 +6,11 @@
 #include <QWheelEvent>
 
 #include "app/charts/chart_grid.h"
+#include "app/charts/line_plot.h"
 #include "app/views/data_table.h"
 #include "app/window/main_window.h"
+#include "tests/support/event_writer.h"
+#include "tests/support/scratch_folder.h"
 
 namespace trialview {
 namespace {
@@ -57,16 +60,38 @@ void measureChart(ChartView& view) {
            [&](int i) { sendMouse(view, QEvent::MouseMove, middle + QPointF(i, 0), Qt::NoButton); });
 }
 
+/// From a write in one more run, beside the workload, until the chart has painted it.
+void measureLatency(MainWindow& window, ChartGrid& grid, const std::string& metric) {
+    const testing::ScratchFolder folder;
+    const auto write = [&](int step) {
+        folder.append(testing::eventFileName, testing::scalarRecord(metric, step, 1, step));
+    };
+    write(0);
+    window.session().change([&](Workspace& workspace) { workspace.sources.push_back(folder.path()); });
+    runUntil([&] { return !window.session().busy(); });
+    const auto isPainted = [&](std::size_t points) {
+        const ChartFrame& frame = grid.views().begin()->second->frame();
+        const auto* lines = dynamic_cast<const LinePlot*>(frame.plot().get());
+        return lines != nullptr && frame.hasPicture() && lines->data().curves.back().raw.size() == points;
+    };
+    report("write to screen", 20, false, [&](int i) {
+        write(i + 1);
+        runUntil([&] { return isPainted(static_cast<std::size_t>(i) + 2); });
+    });
+}
+
 void measure(const std::string& path, const QElapsedTimer& sinceStart) {
     MainWindow window;
     Session& session = window.session();
     window.openSources({path});
     window.show();
     ChartGrid& grid = *window.findChild<ChartGrid*>("charts");
-    runUntil(
-        [&] { return std::ranges::any_of(grid.views(), [](const auto& entry) { return entry.second->hasPlot(); }); });
-    if (grid.views().begin()->second->frame().plot()->heavy)
-        runUntil([&] { return grid.views().begin()->second->frame().hasPicture(); });
+    runUntil([&] {
+        return std::ranges::any_of(grid.views(), [](const auto& entry) {
+            return entry.second->hasPlot() && entry.second->frame().hasPicture();
+        });
+    });
+
     fmt::print("first chart painted {} ms after main began\n", sinceStart.elapsed());
     runUntil([&] { return !session.busy(); });
     fmt::print("all loaded, drawn and checked after {} ms; {} of {} charts built\n", sinceStart.elapsed(),
@@ -88,6 +113,7 @@ void measure(const std::string& path, const QElapsedTimer& sinceStart) {
     grid.toggleEnlarged(0);
     runUntil([&] { return !session.busy(); });
     measureChart(*grid.views().begin()->second);
+    measureLatency(window, grid, chart.curves.front().metric);
 
     window.findChild<QTabWidget*>("pages")->setCurrentIndex(1);
     runUntil([&] { return !session.busy(); });
