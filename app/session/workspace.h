@@ -9,7 +9,7 @@
 
 namespace trialview {
 
-/// Everything that the user has opened and chosen. docs/workspaces.md describes its file.
+/// Everything that the user has opened and chosen. docs/window.md describes its file.
 struct Workspace {
     static constexpr int version = 1;
 
