@@ -16,11 +16,12 @@ std::vector<std::string> comparedMetrics(const Options& options, const ChosenInp
     };
     const bool defaults = metrics.empty();
     if (defaults) metrics = defaultMetricsOf(*input.selection);
-    if (defaults)
-        std::erase(metrics, sortedBy.empty() || std::ranges::none_of(input.selection->runs, isMetric) ? "" : sortedBy);
-    if (!sortedBy.empty() && std::ranges::any_of(input.selection->runs, isMetric) &&
-        std::ranges::find(metrics, sortedBy) == metrics.end()) {
-        metrics.insert(defaults ? metrics.begin() : metrics.end(), sortedBy);
+    if (sortedBy.empty() || std::ranges::none_of(input.selection->runs, isMetric)) return metrics;
+    if (defaults) {
+        std::erase(metrics, sortedBy);
+        metrics.insert(metrics.begin(), sortedBy);
+    } else if (std::ranges::find(metrics, sortedBy) == metrics.end()) {
+        metrics.push_back(sortedBy);
     }
     return metrics;
 }
