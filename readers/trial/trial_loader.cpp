@@ -29,6 +29,15 @@ std::vector<SourceFile*> likeliestFirst(const std::vector<SourceFile*>& files) {
     return events;
 }
 
+/// The first files that the bytes suffice for, and always one. It is settled before threads race for them.
+std::vector<SourceFile*> withinAllowance(std::vector<SourceFile*> files, std::uint64_t bytes) {
+    std::size_t count = 0;
+    for (std::uint64_t taken = 0; count < files.size() && (count == 0 || taken < bytes); ++count)
+        taken += std::min(files[count]->unreadBytes(), bytes) + 1;
+    files.resize(count);
+    return files;
+}
+
 struct RootedRun {
     RunLayout layout;
     std::string identity;
@@ -102,14 +111,12 @@ bool TrialLoader::advance(const Allowance& allowance, const std::stop_token& sto
     ReadOptions options{options_.patterns, allowance.bytes, 1, options_.waitForTails && !readHeldTails, stop};
     std::vector<SourceFile*> unread = survey(options.waitForTails);
     if (unread.empty()) return changed;
-    unread = likeliestFirst(unread);
+    unread = withinAllowance(likeliestFirst(unread), allowance.bytes);
 
-    std::atomic<std::uint64_t> taken = 0;
     std::atomic<bool> contentChanged = false;
     const FolderTree::Deadline end = deadline();
-    const auto readIfAllowed = [&](SourceFile& file) {
-        const std::uint64_t before = taken.fetch_add(std::min(file.unreadBytes(), allowance.bytes) + 1);
-        const bool allowed = before == 0 || (before < allowance.bytes && std::chrono::steady_clock::now() < end);
+    const auto readIfAllowed = [&, first = unread.front()](SourceFile& file) {
+        const bool allowed = &file == first || std::chrono::steady_clock::now() < end;
         if (allowed && !stop.stop_requested() && file.read(options)) contentChanged = true;
     };
     // A few large event files get all the cores, one file after another. Otherwise each core takes whole files.
