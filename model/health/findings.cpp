@@ -6,7 +6,7 @@ std::span<const RuleFacts> allRules() {
     static constexpr std::array<RuleFacts, 10> rules{{
         {Rule::NonFinite, "non-finite", 1, "NaN or infinite values in a series"},
         {Rule::LossNotDecreasing, "loss-not-decreasing", 0.01, "share of its start by which the loss must fall"},
-        {Rule::LossSpike, "loss-spike", 3, "times the loss just before"},
+        {Rule::LossSpike, "loss-spike", 3, "times the loss just before, and its largest recent rise"},
         {Rule::Overfitting, "overfitting", 0.15, "share by which the evaluation loss ends above its best"},
         {Rule::VanishingGradient, "vanishing-gradient", 1e-4, "share of the largest layer's gradient"},
         {Rule::ExplodingGradient, "exploding-gradient", 1000, "times the gradient's early size"},

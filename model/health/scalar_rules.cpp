@@ -15,6 +15,21 @@ bool namesLoss(const SeriesId& id) {
            });
 }
 
+/// Whether the value rises by a finite `size` or more from one point to the next, among the points [begin, end).
+bool risesBy(const Points& points, std::size_t begin, std::size_t end, double size) {
+    double previous = notANumber;
+    std::size_t start = 0;
+    for (const BlockPtr& block : points.blocks()) {
+        for (; begin < std::min(end, start + block->size); ++begin) {
+            const double value = block->value.at(begin - start);
+            const double rise = value - std::exchange(previous, value);
+            if (rise >= size && std::isfinite(rise)) return true;
+        }
+        start += block->size;
+    }
+    return false;
+}
+
 class ScalarRules {
 public:
     ScalarRules(const Run& run, const Thresholds& thresholds) : run_(run), thresholds_(thresholds) {}
@@ -115,30 +130,36 @@ private:
         return end < start - *share * std::abs(start);
     }
 
-    /// Near zero a healthy batch loss often triples, so a spike must also undo much of what was learned.
+    /// Near zero a healthy batch loss often triples, and a small batch's leaps about throughout. So a spike must also
+    /// undo much of what was learned, and dwarf the rises before it.
     void checkSpike(const ScalarSeries& loss) {
         constexpr std::size_t window = 20;
-        const auto factor = thresholdOf(Rule::LossSpike, thresholds_);
         constexpr std::size_t settled = 5;
+        constexpr std::size_t remembered = 1000;
+        const auto factor = thresholdOf(Rule::LossSpike, thresholds_);
         const double start = medianOf(loss.points, 0, settled);
         if (!factor || !(start > 0)) return;
+        const auto standsOut = [&](double value, double level) {
+            return value > level * *factor && value - level > (start - level) / 3;
+        };
         double lowest = start;
         const auto mayHold = [&](const Block& block) {
             lowest = std::min(lowest, block.value.at(block.lowest));
-            return block.value.at(block.highest) > std::max(start * 0.75, lowest * *factor);
+            return standsOut(block.value.at(block.highest), lowest);
         };
         double before = notANumber;
         std::size_t measuredAt = 0;
         const auto spike = firstPointWhere(loss.points, mayHold, [&](const Point& point, std::size_t index) {
             const double value = point.value.toDouble();
-            if (index < settled || !std::isfinite(value) || value <= std::max(start * 0.75, lowest * *factor))
-                return false;
+            if (index < settled || !std::isfinite(value) || !standsOut(value, lowest)) return false;
             if (measuredAt == 0 || index - measuredAt >= window / 4) {
                 before = medianOf(loss.points, index - std::min(index, window), index);
                 measuredAt = index;
             }
-            // In a loss that is noisy throughout, such values are ordinary.
-            return before > 0 && value > before * *factor &&
+            // The last few points may be the spike's own flank.
+            return before > 0 && standsOut(value, before) &&
+                   !risesBy(loss.points, index - std::min(index, remembered), index - settled + 1,
+                            (value - before) / *factor) &&
                    value > 2 * quantileOf(loss.points, index - std::min(index, 3 * window), index, 0.9);
         });
         if (spike)

@@ -63,6 +63,23 @@ private slots:
         QCOMPARE(fired.at("sweep/wide-noisy-labels"), "overfitting Loss/val@210");
     }
 
+    void realFaultsAreNamed() {
+        std::map<std::string, std::string> fired;
+        for (const RunPtr& run : loadTrial({{testing::fixture("health")}}).runs) fired[run->name] = rulesFiredBy(*run);
+        for (const char* healthy : {"steady", "tensors-steady", "batch-of-four"}) QCOMPARE(fired.at(healthy), "");
+        QCOMPARE(fired.at("bad-batch"), "loss-spike train/loss@170");
+        QCOMPARE(fired.at("slow-loader"), "throughput-drop train/samples_per_second@150");
+        QVERIFY(
+            fired.at("rate-restart").ends_with("loss-spike train/loss@171, exploding-gradient train/grad_norm@171"));
+        QCOMPARE(fired.at("tensors-dying-relu"), "all-zero-tensor relu2_output_0@40, dead-units relu1_output_0@80");
+        QCOMPARE(fired.at("tensors-forgotten-layer"), "unchanged-tensor Net_fc2.weight@0");
+    }
+
+    void aSpikeCountsWithoutGoingBackToTheStart() {
+        const auto pretraining = [](int step) { return step == 900 ? 6 : 1.8 + 9 * std::exp(-step / 100.0); };
+        QCOMPARE(rulesFiredBy(runWithScalar("loss", pretraining)), "loss-spike loss@900");
+    }
+
     void aSpikeStandsOutFromNoise() {
         std::mt19937 random(1);
         const auto noisy = [&](int step) {
