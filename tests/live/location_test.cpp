@@ -19,7 +19,7 @@ class LocationTest : public QObject {
 
 private slots:
     void aColonBeforeAnySlashIsRemote() {
-        for (const char* text : {"s3://bucket/job", "host:job", "ada@host:/job", "lab:"})
+        for (const char* text : {"s3://bucket/job", "host:job", "user@host:/job", "lab:"})
             QVERIFY(isRemoteLocation(text));
         for (const char* text : {"job", "./a:b", "/runs/12:30", "-oProxyCommand=x:y"}) QVERIFY(!isRemoteLocation(text));
     }
@@ -30,7 +30,7 @@ private slots:
         withoutSsh.set("PATH", nothing.path());
         QCOMPARE(rcloneSource("s3://bucket/job", {}), ":s3,env_auth=true:bucket/job");
         QCOMPARE(rcloneSource("lab:job", {"lab"}), "lab:job");
-        QCOMPARE(rcloneSource("ada@node:~/job", {"lab"}), R"(:sftp,host="node",user="ada":job)");
+        QCOMPARE(rcloneSource("user@node:~/job", {"lab"}), R"(:sftp,host="node",user="user":job)");
         QCOMPARE(rcloneSource("no\"de:/job", {}), R"(:sftp,host="no""de":/job)");
     }
 

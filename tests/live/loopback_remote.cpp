@@ -49,12 +49,13 @@ Result<void> LoopbackRemote::serveSftp() {
         {"rclone", "serve", "sftp", "--key", home_.path("host_key"), "--authorized-keys", home_.path("user_key.pub")});
     return port.map([&](const std::string& number) {
         home_.write("known_hosts", fmt::format("[127.0.0.1]:{} {}", number, readFile(home_.path("host_key.pub"))));
-        // The real `ssh -G` would read the user's own configuration, whatever HOME says.
+        const fs::path config = home_.write(
+            "ssh_config", fmt::format("Host cluster\nUser trainer\nHostName 127.0.0.1\nPort {}\nIdentityFile ~/absent\n"
+                                      "IdentityFile ~/user_key\nUserKnownHostsFile {} ~/known_hosts2\n",
+                                      number, home_.path("known_hosts").string()));
+        // Left alone, ssh would read the user's own configuration, whatever HOME says.
         const fs::path ssh = home_.write(
-            "bin/ssh",
-            fmt::format("#!/bin/sh\ncat <<'END'\nuser ada\nhostname 127.0.0.1\nport {}\nidentityfile ~/absent\n"
-                        "identityfile ~/user_key\nuserknownhostsfile ~/known_hosts ~/known_hosts2\nEND\n",
-                        number));
+            "bin/ssh", fmt::format("#!/bin/sh\nPATH=${{PATH#*:}} exec ssh -F '{}' \"$@\"\n", config.string()));
         fs::permissions(ssh, fs::perms::owner_all);
         environment_.set("PATH", ssh.parent_path().string() + ":" + qgetenv("PATH").toStdString());
     });
