@@ -14,4 +14,8 @@ std::string Number::text() const {
     }
 }
 
+double asWritten(Number value) {
+    return value.type() == ColumnType::Float32 ? parseDouble(value.text()).value_or(notANumber) : value.toDouble();
+}
+
 }  // namespace trialview

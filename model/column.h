@@ -46,6 +46,9 @@ private:
     ColumnType type_ = ColumnType::Absent;
 };
 
+/// A float32 as the double of its shortest text, so that a logged 0.9 is not below a typed 0.9.
+double asWritten(Number value);
+
 /// A view of numbers that someone else owns, or of evenly spaced integers that need no memory.
 struct Column {
     ColumnType type = ColumnType::Absent;

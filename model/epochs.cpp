@@ -28,9 +28,7 @@ Direction directionOf(std::string_view metric, const Directions& chosen) {
 
 EpochFinder::EpochFinder(const Run& run, const ScalarSeries& series)
     : offset_(series.epochOffset), hints_(series.epochHints) {
-    knowsAny_ =
-        offset_ || !series.epochHints.empty() ||
-        std::ranges::any_of(series.points.blocks(), [](const BlockPtr& block) { return block->epoch.present(); });
+    knowsAny_ = offset_ || !series.epochHints.empty() || series.points.hasEpochs();
     if (knowsAny_) return;
     const ScalarSeries* counter = nullptr;
     for (const ScalarSeries& other : run.scalars) {
@@ -52,8 +50,7 @@ double EpochFinder::epochOf(const Point& point) const {
         const double distance = std::abs(counted.time - point.time);
         if (distance > nearest) return;
         nearest = std::min(nearest, distance);
-        epoch = counted.value.type() == ColumnType::Float32 ? parseDouble(counted.value.text()).value_or(notANumber)
-                                                            : counted.value.toDouble();
+        epoch = asWritten(counted.value);
     });
     return epoch;
 }

@@ -1,21 +1,27 @@
 #include "model/points.h"
 
+#include <algorithm>
+
 #include "model/points_writer.h"
 
 namespace trialview {
+
+bool Points::hasEpochs() const {
+    return std::ranges::any_of(blocks_, [](const BlockPtr& block) { return block->epoch.present(); });
+}
 
 void Points::append(BlockPtr block) {
     size_ += block->size;
     blocks_.push_back(std::move(block));
 }
 
-void Points::append(const Points& more) {
+void Points::append(Points more) {
     if (blocks_.empty()) {
-        *this = more;
+        *this = std::move(more);
         return;
     }
-    for (const BlockPtr& block : more.blocks_) {
-        append(block);
+    for (BlockPtr& block : more.blocks_) {
+        append(std::move(block));
         mergeSmallTail();
     }
 }

@@ -47,8 +47,10 @@ public:
     Point front() const { return blocks_.front()->at(0); }
     Point back() const { return blocks_.back()->at(blocks_.back()->size - 1); }
 
+    bool hasEpochs() const;
+
     void append(BlockPtr block);
-    void append(const Points& more);
+    void append(Points more);
 
     template <class Use>
     void forEach(Use&& use) const {

@@ -25,7 +25,7 @@ ChosenRun epochAsRun(const EpochTable& table, std::size_t row) {
 
 bool canHaveEpochs(const Run& run) {
     return std::ranges::any_of(run.scalars, [](const ScalarSeries& series) {
-        return series.epochOffset || !series.epochHints.empty() || series.points.blocks().back()->epoch.present() ||
+        return series.epochOffset || !series.epochHints.empty() || series.points.hasEpochs() ||
                equalsIgnoringCase(series.id.metric, "epoch");
     });
 }

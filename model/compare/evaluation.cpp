@@ -203,10 +203,6 @@ private:
     Bound root_;
 };
 
-double asWritten(Number value) {
-    return value.type() == ColumnType::Float32 ? parseDouble(value.text()).value_or(notANumber) : value.toDouble();
-}
-
 bool sortsBefore(const Value& a, const Value& b, bool descending) {
     const auto classOf = [](const Value& value) {
         return value.number ? (std::isnan(*value.number) ? 2 : 0) : value.text ? 1 : 3;

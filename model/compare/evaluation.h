@@ -18,9 +18,6 @@ struct Value {
     static Value of(const Param& param) { return {param.number, param.text}; }
 };
 
-/// A float32 as the double of its shortest text, so that a logged 0.9 is not below a typed 0.9.
-double asWritten(Number value);
-
 /// For sorting: numbers by size, then texts in natural order, then NaN, then nothing. Only the first two are reversed.
 bool sortsBefore(const Value& a, const Value& b, bool descending);
 

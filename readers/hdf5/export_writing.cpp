@@ -78,7 +78,7 @@ void writeScalars(const Handle& parent, std::size_t index, const Run& run, const
     const Points& points = series.points;
     const Handle group = writeSeries(parent, index, series.id, points);
     if (series.epochOffset) writeAttribute(group, "epoch_offset", H5T_NATIVE_INT, &*series.epochOffset);
-    if (std::ranges::any_of(points.blocks(), [](const BlockPtr& block) { return block->epoch.present(); })) {
+    if (points.hasEpochs()) {
         writeColumn(group, "epoch", columnOf(points, &Point::epoch));
     } else if (!series.epochHints.empty()) {
         const EpochFinder finder(run, series);

@@ -5,10 +5,6 @@
 namespace trialview {
 namespace {
 
-bool hasEpochColumn(const Points& points) {
-    return std::ranges::any_of(points.blocks(), [](const BlockPtr& block) { return block->epoch.present(); });
-}
-
 bool mayBeSameSeries(const SourcedSeries& exact, const SourcedSeries& lesser) {
     // One file may know the mode of a learning rate that the other does not.
     const bool modesAgree =
@@ -19,10 +15,10 @@ bool mayBeSameSeries(const SourcedSeries& exact, const SourcedSeries& lesser) {
 /// Takes out of `lesser` what `exact` has, and leaves with `exact` what `lesser` knew of epochs.
 void removeCopies(SourcedSeries& exact, SourcedSeries& lesser) {
     CopyMatch match = matchCopies(exact, lesser);
-    if (match.matched > 0 && !exact.epochOffset && !hasEpochColumn(exact.points)) {
+    if (match.matched > 0 && !exact.epochOffset && !exact.points.hasEpochs()) {
         if (lesser.epochOffset) {
             exact.epochOffset = *lesser.epochOffset - match.stepShift;
-        } else if (exact.epochHints.empty() && hasEpochColumn(lesser.points)) {
+        } else if (exact.epochHints.empty() && lesser.points.hasEpochs()) {
             exact.epochHints = lesser.points;
         }
     }
