@@ -27,6 +27,15 @@ public:
         __builtin_prefetch(static_cast<float*>(columns_.values) + size_, 1);
     }
 
+    /// The same for what `take` will read of a short series.
+    void prefetchAll() const {
+        constexpr std::uint32_t most = 128;
+        for (std::uint32_t i = 0; plainCapacity_ > 0 && i < std::min(size_, most); i += 8) {
+            __builtin_prefetch(columns_.times + i);
+            __builtin_prefetch(static_cast<float*>(columns_.values) + i);
+        }
+    }
+
     /// Everything added since the last call.
     Points take();
 

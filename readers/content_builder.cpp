@@ -1,5 +1,6 @@
 #include "readers/content_builder.h"
 
+#include "model/parallel.h"
 #include "readers/limits.h"
 
 namespace trialview {
@@ -23,9 +24,10 @@ ContentBuilder::TrackId ContentBuilder::scalarTrack(std::string_view name, std::
     return id;
 }
 
-bool ContentBuilder::hasScalarTrack(std::string_view name, std::string_view worker, Mode mode) const {
+std::optional<ContentBuilder::TrackId> ContentBuilder::findScalarTrack(std::string_view name, std::string_view worker,
+                                                                       Mode mode) const {
     const auto keyAt = [&](std::size_t i) -> const TrackKey& { return content_.scalars[i].key; };
-    return scalarIndex_.find(name, worker, mode, keyAt).has_value();
+    return scalarIndex_.find(name, worker, mode, keyAt);
 }
 
 template <class R>
@@ -70,8 +72,16 @@ void ContentBuilder::warn(std::string place, std::string cause, bool mayStillArr
 void ContentBuilder::absorb(ContentBuilder&& later) {
     flush();
     later.flush();
-    for (const ScalarTrack& more : later.content_.scalars) {
-        track(scalarTrack(more.key.name, more.key.worker, more.key.mode)).points.append(more.points);
+    std::vector<ScalarTrack>& tracksToAdd = later.content_.scalars;
+    // Each goes to another track, so threads do not meet. New ones follow in their order.
+    parallelForMany(tracksToAdd.size(), [&](std::size_t i) {
+        ScalarTrack& more = tracksToAdd[i];
+        if (const auto id = findScalarTrack(more.key.name, more.key.worker, more.key.mode))
+            track(*id).points.append(std::exchange(more, {}).points);
+    });
+    for (ScalarTrack& more : tracksToAdd) {
+        if (!more.points.empty())
+            track(scalarTrack(more.key.name, more.key.worker, more.key.mode)).points.append(std::move(more.points));
     }
     const auto addAll = [this](const auto& tracks) {
         for (const auto& more : tracks) {
@@ -90,12 +100,9 @@ void ContentBuilder::absorb(ContentBuilder&& later) {
 
 void ContentBuilder::flush() {
     for (TrackId id = 0; id < writers_.size(); ++id) {
-        Points added = writers_[id].take();
-        if (track(id).points.empty()) {
-            track(id).points = std::move(added);
-        } else {
-            track(id).points.append(added);
-        }
+        // With many tracks, the points of the next ones are no longer in the cache.
+        if (id + 4 < writers_.size()) writers_[id + 4].prefetchAll();
+        track(id).points.append(writers_[id].take());
     }
     tensors_.flush(content_.tensors);
     histograms_.flush(content_.histograms);
@@ -104,7 +111,11 @@ void ContentBuilder::flush() {
 
 std::shared_ptr<SourceContent> ContentBuilder::snapshot() {
     flush();
+    std::vector<ScalarTrack> scalars = std::exchange(content_.scalars, {});
     auto content = std::make_shared<SourceContent>(content_);
+    content_.scalars = std::move(scalars);
+    content->scalars.resize(content_.scalars.size());
+    parallelForMany(content_.scalars.size(), [&](std::size_t i) { content->scalars[i] = content_.scalars[i]; });
     std::erase_if(content->scalars, [](const ScalarTrack& track) { return track.points.empty(); });
     content->makesRun =
         content->makesRun || !content->scalars.empty() || !content->tensors.empty() || !content->histograms.empty();

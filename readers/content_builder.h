@@ -21,7 +21,7 @@ public:
 
     /// Finds the track or makes it. One that never gets a point is left out of the content.
     TrackId scalarTrack(std::string_view name, std::string_view worker = {}, Mode mode = Mode::Global);
-    bool hasScalarTrack(std::string_view name, std::string_view worker, Mode mode) const;
+    std::optional<TrackId> findScalarTrack(std::string_view name, std::string_view worker, Mode mode) const;
     ScalarTrack& track(TrackId id) { return content_.scalars[id]; }
     PointsWriter& writer(TrackId id) { return writers_[id]; }
     void add(TrackId id, std::int64_t step, double value, double epoch = notANumber, double time = notANumber) {

@@ -8,13 +8,16 @@
 namespace trialview {
 namespace {
 
-template <class Series, class Use>
-void forEachWanted(const Invocation& invocation, std::vector<Series> Run::*list, Use use) {
+template <class Series>
+std::vector<std::pair<const Run*, const Series*>> wantedSeries(const Invocation& invocation,
+                                                               std::vector<Series> Run::*list) {
+    std::vector<std::pair<const Run*, const Series*>> wanted;
     for (const RunPtr& run : invocation.runs()) {
         for (const Series& series : (*run).*list) {
-            if (invocation.wants(series.id)) use(*run, series);
+            if (invocation.wants(series.id)) wanted.emplace_back(run.get(), &series);
         }
     }
+    return wanted;
 }
 
 TableWriter& beginRow(TableWriter& out, const Run& run, const SeriesId& id) {
@@ -26,6 +29,28 @@ Number extremeOf(double value, DType dtype) {
     if (std::isnan(value)) return {};
     const bool narrow = dtype == DType::Float32 || dtype == DType::Float16 || dtype == DType::BFloat16;
     return narrow ? Number(static_cast<float>(value)) : Number(value);
+}
+
+void writeSummary(TableWriter& out, const Run& run, const ScalarSeries& series) {
+    const Point last = series.points.back();
+    beginRow(out, run, series.id).text(series.id.metric).text(series.id.worker).count(series.points.size());
+    out.integer(series.points.front().step).integer(last.step).number(last.value);
+    const auto [lowest, highest] = extremesOf(series.points);
+    if (std::isnan(lowest.value.toDouble())) {
+        out.unknown().unknown().unknown().unknown();
+    } else {
+        out.number(lowest.value).number(highest.value).integer(lowest.step).integer(highest.step);
+    }
+}
+
+void writeTensor(TableWriter& out, const TensorRecord& record, const Result<Statistics>& known) {
+    out.integer(record.step).integer(record.globalStep);
+    out.text(dtypeName(record.dtype)).text(shapeText(record.shape)).count(elementCount(record.shape).value_or(0));
+    const Statistics statistics = known.value_or(Statistics{});
+    (known ? out.count(statistics.nans).count(statistics.infinities) : out.unknown().unknown())
+        .number(extremeOf(statistics.min, record.dtype))
+        .number(extremeOf(statistics.max, record.dtype));
+    out.numberIfKnown(statistics.mean).numberIfKnown(statistics.std).numberIfKnown(statistics.l2);
 }
 
 void printEpochsAsTable(Invocation& invocation, const std::vector<EpochTable>& tables) {
@@ -64,80 +89,51 @@ void printRuns(Invocation& invocation) {
 
 void printSummary(Invocation& invocation) {
     if (!invocation.load()) return;
-    invocation.print(
-        {"run", "mode", "name", "metric", "worker", "points", "first_step", "last_step", "last", "min", "max",
-         "min_step", "max_step"},
-        [&](TableWriter& out) {
-            forEachWanted(invocation, &Run::scalars, [&](const Run& run, const ScalarSeries& series) {
-                const Point last = series.points.back();
-                beginRow(out, run, series.id).text(series.id.metric).text(series.id.worker).count(series.points.size());
-                out.integer(series.points.front().step).integer(last.step).number(last.value);
-                const auto [lowest, highest] = extremesOf(series.points);
-                if (std::isnan(lowest.value.toDouble())) {
-                    out.unknown().unknown().unknown().unknown();
-                } else {
-                    out.number(lowest.value).number(highest.value).integer(lowest.step).integer(highest.step);
-                }
-            });
-        });
+    const auto all = wantedSeries(invocation, &Run::scalars);
+    const auto row = [&](TableWriter& out, std::size_t i) { writeSummary(out, *all[i].first, *all[i].second); };
+    invocation.print({"run", "mode", "name", "metric", "worker", "points", "first_step", "last_step", "last", "min",
+                      "max", "min_step", "max_step"},
+                     [&](TableWriter& out) { out.inParallel(all.size(), row); });
 }
 
 void printScalars(Invocation& invocation) {
     if (!invocation.load()) return;
-    invocation.print(pointColumns(), [&](TableWriter& out) {
-        forEachWanted(invocation, &Run::scalars,
-                      [&](const Run& run, const ScalarSeries& series) { writePoints(out, run.name, series); });
-    });
+    const auto all = wantedSeries(invocation, &Run::scalars);
+    invocation.print(pointColumns(), [&](TableWriter& out) { writePoints(out, all); });
 }
 
 void printTensors(Invocation& invocation) {
     if (!invocation.load()) return;
+    const auto wanted = wantedSeries(invocation, &Run::tensors);
     std::vector<const TensorRecord*> records;
-    forEachWanted(invocation, &Run::tensors, [&](const Run& /*run*/, const TensorSeries& series) {
-        for (const TensorRecord& record : *series.records) records.push_back(&record);
-    });
+    for (const auto& [run, series] : wanted) {
+        for (const TensorRecord& record : *series->records) records.push_back(&record);
+    }
     const std::vector<Result<Statistics>> all = statisticsOfAll(records);
     for (std::size_t i = 0; i < records.size(); ++i) {
         if (!all[i] && hasNumbers(*records[i])) Invocation::warn(all[i].error());
     }
 
-    invocation.print(
-        {"run", "mode", "name", "worker", "step", "global_step", "dtype", "shape", "count", "nan", "inf", "min", "max",
-         "mean", "std", "l2"},
-        [&](TableWriter& out) {
-            auto next = all.begin();
-            forEachWanted(invocation, &Run::tensors, [&](const Run& run, const TensorSeries& series) {
-                for (const TensorRecord& record : *series.records) {
-                    beginRow(out, run, series.id)
-                        .text(series.id.worker)
-                        .integer(record.step)
-                        .integer(record.globalStep);
-                    out.text(dtypeName(record.dtype))
-                        .text(shapeText(record.shape))
-                        .count(elementCount(record.shape).value_or(0));
-                    const Result<Statistics>& known = *next++;
-                    const Statistics statistics = known.value_or(Statistics{});
-                    (known ? out.count(statistics.nans).count(statistics.infinities) : out.unknown().unknown())
-                        .number(extremeOf(statistics.min, record.dtype))
-                        .number(extremeOf(statistics.max, record.dtype));
-                    out.numberIfKnown(statistics.mean).numberIfKnown(statistics.std).numberIfKnown(statistics.l2);
-                }
-            });
-        });
+    invocation.print({"run", "mode", "name", "worker", "step", "global_step", "dtype", "shape", "count", "nan", "inf",
+                      "min", "max", "mean", "std", "l2"},
+                     [&](TableWriter& out) {
+                         auto next = all.begin();
+                         for (const auto& [run, series] : wanted) {
+                             for (const TensorRecord& record : *series->records)
+                                 writeTensor(beginRow(out, *run, series->id).text(series->id.worker), record, *next++);
+                         }
+                     });
 }
 
 void printHistograms(Invocation& invocation) {
     if (!invocation.load()) return;
     invocation.print({"run", "mode", "name", "step", "count", "min", "max"}, [&](TableWriter& out) {
-        forEachWanted(invocation, &Run::histograms, [&](const Run& run, const HistogramSeries& series) {
-            for (const HistogramRecord& record : *series.records) {
-                beginRow(out, run, series.id)
-                    .integer(record.step)
-                    .number(record.count)
-                    .number(record.min)
-                    .number(record.max);
+        for (const auto& [run, series] : wantedSeries(invocation, &Run::histograms)) {
+            for (const HistogramRecord& record : *series->records) {
+                beginRow(out, *run, series->id).integer(record.step);
+                out.number(record.count).number(record.min).number(record.max);
             }
-        });
+        }
     });
 }
 

@@ -6,20 +6,29 @@ std::vector<std::string> pointColumns() {
     return {"run", "mode", "name", "metric", "worker", "step", "global_step", "wall_time", "value"};
 }
 
-void writePoints(TableWriter& out, std::string_view run, const ScalarSeries& series) {
-    const SeriesId& id = series.id;
-    series.points.forEach([&](const Point& point) {
-        out.text(run).text(modeName(id.mode)).text(id.name).text(id.metric).text(id.worker);
-        out.integer(point.step).integer(point.globalStep).numberIfKnown(point.time).number(point.value);
-    });
+void writePoints(TableWriter& out, const std::vector<std::pair<const Run*, const ScalarSeries*>>& all) {
+    std::vector<std::tuple<const Run*, const SeriesId*, const Block*>> blocks;
+    for (const auto& [run, series] : all) {
+        for (const BlockPtr& block : series->points.blocks()) blocks.emplace_back(run, &series->id, block.get());
+    }
+    const auto rowsOf = [&](TableWriter& part, std::size_t index) {
+        const auto [run, id, block] = blocks[index];
+        for (std::size_t i = 0; i < block->size; ++i) {
+            const Point point = block->at(i);
+            part.text(run->name).text(modeName(id->mode)).text(id->name).text(id->metric).text(id->worker);
+            part.integer(point.step).integer(point.globalStep).numberIfKnown(point.time).number(point.value);
+        }
+    };
+    out.inParallel(blocks.size(), rowsOf,
+                   [&](std::size_t index) { return std::get<const Block*>(blocks[index])->size; });
 }
 
 void writeLongCsv(const std::vector<Run>& runs, const ByteSink& sink) {
-    const auto rows = [&](TableWriter& out) {
-        for (const Run& run : runs) {
-            for (const ScalarSeries& series : run.scalars) writePoints(out, run.name, series);
-        }
-    };
+    std::vector<std::pair<const Run*, const ScalarSeries*>> all;
+    for (const Run& run : runs) {
+        for (const ScalarSeries& series : run.scalars) all.emplace_back(&run, &series);
+    }
+    const auto rows = [&](TableWriter& out) { writePoints(out, all); };
     TableWriter::write(TableStyle::SpreadsheetCsv, pointColumns(), rows, sink);
 }
 

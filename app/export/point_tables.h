@@ -7,7 +7,7 @@ namespace trialview {
 
 /// The columns of `scalars`, and of a long CSV export.
 std::vector<std::string> pointColumns();
-void writePoints(TableWriter& out, std::string_view run, const ScalarSeries& series);
+void writePoints(TableWriter& out, const std::vector<std::pair<const Run*, const ScalarSeries*>>& all);
 
 /// One row for each point.
 void writeLongCsv(const std::vector<Run>& runs, const ByteSink& sink);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/parallel.h"
 #include "model/text.h"
 
 namespace trialview {
@@ -33,6 +34,34 @@ void TableWriter::write(TableStyle style, const std::vector<std::string>& column
     rows(writer);
     if (style == TableStyle::Json) writer.buffer_ += writer.rows_ == 0 ? "[]\n" : "\n]\n";
     sink(writer.buffer_);
+}
+
+void TableWriter::inParallel(std::size_t count, const std::function<void(TableWriter&, std::size_t)>& rowsOf,
+                             const std::function<std::size_t(std::size_t)>& sizeOf) {
+    std::size_t next = 0;
+    // JSON's first row opens the list.
+    while (next < count && (measuring_ || rows_ == 0)) rowsOf(*this, next++);
+    constexpr std::size_t rowsInPiece = 2048;
+    std::vector<std::string> pieces(8 * coreCount());
+    while (next < count) {
+        std::vector<std::size_t> starts{next};
+        while (next < count && starts.size() <= pieces.size()) {
+            for (std::size_t rows = 0; next < count && rows < rowsInPiece; ++next) rows += sizeOf ? sizeOf(next) : 1;
+            starts.push_back(next);
+        }
+        parallelFor(starts.size() - 1, [&](std::size_t piece) {
+            const ByteSink keep = [&](std::string_view bytes) { pieces[piece] += bytes; };
+            TableWriter part(style_, columns_, keep);
+            std::tie(part.widths_, part.numeric_, part.rows_) = std::tie(widths_, numeric_, rows_);
+            for (std::size_t i = starts[piece]; i < starts[piece + 1]; ++i) rowsOf(part, i);
+            keep(part.buffer_);
+        });
+        sink_(std::exchange(buffer_, {}));
+        for (std::string& piece : pieces) {
+            sink_(piece);
+            piece.clear();
+        }
+    }
 }
 
 TableWriter& TableWriter::text(std::string_view text) { return cell(text, Kind::Text); }

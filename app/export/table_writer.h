@@ -34,6 +34,10 @@ public:
     TableWriter& numberIfKnown(double value) { return std::isnan(value) ? unknown() : number(value); }
     TableWriter& unknown() { return cell({}, Kind::Unknown); }
 
+    /// Calls `rowsOf` for 0 to `count - 1` on all cores, and keeps that order. `sizeOf` tells how many rows each gives.
+    void inParallel(std::size_t count, const std::function<void(TableWriter&, std::size_t)>& rowsOf,
+                    const std::function<std::size_t(std::size_t)>& sizeOf = {});
+
     /// `rows` is called twice for an aligned table, so that its widths are known without keeping it in memory.
     static void write(TableStyle style, const std::vector<std::string>& columns,
                       const std::function<void(TableWriter&)>& rows, const ByteSink& sink);

@@ -1,7 +1,6 @@
 #include "model/tensors/tensor_access.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "model/parallel.h"
 
@@ -41,23 +40,27 @@ Result<Statistics> statisticsOf(const TensorRecord& record, const std::stop_toke
 }
 
 std::vector<Result<Statistics>> statisticsOfAll(const std::vector<const TensorRecord*>& records) {
-    std::vector<std::size_t> order(records.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(records[i]->store.get(), records[i]->offset); });
+    struct Place {
+        const RecordStore* store;
+        std::uint64_t offset;
+        std::size_t index;
+    };
+    std::vector<Place> order(records.size());
+    for (std::size_t i = 0; i < records.size(); ++i) order[i] = {records[i]->store.get(), records[i]->offset, i};
+    std::ranges::sort(order, {}, [](const Place& place) { return std::pair(place.store, place.offset); });
     std::vector<Result<Statistics>> all(records.size());
     // Neighbours in one file go to one thread, which opens it once; a large file is still shared out.
     constexpr std::size_t mostInBatch = 32;
     std::vector<std::size_t> starts;
     for (std::size_t i = 0; i < order.size(); ++i) {
-        if (i == 0 || records[order[i]]->store != records[order[i - 1]]->store || i - starts.back() == mostInBatch)
-            starts.push_back(i);
+        if (i == 0 || order[i].store != order[i - 1].store || i - starts.back() == mostInBatch) starts.push_back(i);
     }
     starts.push_back(order.size());
     parallelFor(starts.size() - 1, [&](std::size_t batch) {
-        const auto& store = records[order[starts[batch]]]->store;
-        const std::shared_ptr<const void> open = store ? store->keepOpen() : nullptr;
+        const RecordStore* store = order[starts[batch]].store;
+        const std::shared_ptr<const void> open = store != nullptr ? store->keepOpen() : nullptr;
         for (std::size_t i = starts[batch]; i < starts[batch + 1]; ++i)
-            all[order[i]] = statisticsOf(*records[order[i]]);
+            all[order[i].index] = statisticsOf(*records[order[i].index]);
     });
     return all;
 }

@@ -26,7 +26,7 @@ bool LogPoints::continues(ContentBuilder& builder, const std::vector<LogField>& 
     if (tracks_.empty()) return false;
     const auto isKnown = [&](const LogField& field, ContentBuilder::TrackId expected) {
         return isTrackOf(builder.track(expected).key, field, worker) ||
-               builder.hasScalarTrack(field.key, worker, field.mode);
+               builder.findScalarTrack(field.key, worker, field.mode).has_value();
     };
     return isKnown(values.front(), tracks_[last_].next) && isKnown(values.back(), last_);
 }

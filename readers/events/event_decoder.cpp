@@ -47,9 +47,9 @@ EventDecoder::EventDecoder(EventFileSetup setup, EventFileMemory memory)
 std::uint64_t EventDecoder::decode(const InputFile& file, std::uint64_t from, std::uint64_t to,
                                    const std::stop_token& stop) {
     // smdebug's files are nearly all tensor bytes, which are stepped over; the others are read through, in cache.
-    const std::size_t readAhead = setup_.dialect == Dialect::Smdebug ? 512 : 128 << 10;
+    const std::size_t readAhead = setup_.dialect == Dialect::Smdebug ? 4 << 10 : 128 << 10;
     FileWindow window(file, readAhead);
-    FileWindow footers(file, setup_.dialect == Dialect::Smdebug ? 32 : 0);
+    FileWindow footers(file, readAhead);
     RecordSearch search(file, setup_.dialect, stop);
     std::uint64_t at = from;
     while (at < to && !stop.stop_requested()) {

@@ -54,9 +54,14 @@ public:
             });
         }
         return withFile<void>(record, [&](const InputFile& file) -> Result<void> {
-            const std::string header = file.read(record.offset, recordHeaderBytes);
-            const bool stillThere = header.size() == recordHeaderBytes && lengthHolds(header.data());
-            if (!stillThere || file.readAt(record.detail + start, out) < out.size()) return changed();
+            // A small tensor comes in one read with its header.
+            std::array<char, 4096> head;  // NOLINT(*-member-init): `readAt` fills it.
+            const std::uint64_t skipped = record.detail + start - record.offset;
+            const bool together = skipped + out.size() <= head.size();
+            const std::span wanted(head.data(), together ? skipped + out.size() : recordHeaderBytes);
+            if (file.readAt(record.offset, wanted) < wanted.size() || !lengthHolds(head.data())) return changed();
+            if (together) std::ranges::copy(wanted.subspan(skipped), out.begin());
+            if (!together && file.readAt(record.detail + start, out) < out.size()) return changed();
             return {};
         });
     }

@@ -30,7 +30,8 @@ inline bool splitEvent(std::string_view payload, SplitEvent& event) {
 }
 
 /// The body of the only field with this number and type; nothing if there are none, several, or the message is broken.
-std::optional<std::string_view> onlyField(std::string_view message, int number, WireType type) {
+[[gnu::always_inline]] inline std::optional<std::string_view> onlyField(std::string_view message, int number,
+                                                                        WireType type) {
     std::optional<std::string_view> found;
     while (!message.empty()) {
         const auto head = fieldHeadOf(message);
@@ -52,8 +53,19 @@ std::optional<std::string_view> onlyValue(std::string_view body) {
     return summary ? onlyField(*summary, wire::Summary::kValuesFieldNumber, WireType::Delimited) : std::nullopt;
 }
 
-std::string_view tagIn(std::string_view body) {
-    return onlyField(onlyValue(body).value_or(""), wire::Value::kTagFieldNumber, WireType::Delimited).value_or("");
+/// Only a key to find a form by, so the first will do.
+[[gnu::flatten]] std::string_view tagIn(std::string_view body) {
+    for (const int number : {int{wire::Event::kSummaryFieldNumber}, int{wire::Summary::kValuesFieldNumber},
+                             int{wire::Value::kTagFieldNumber}}) {
+        for (bool found = false; !found;) {
+            const auto head = fieldHeadOf(body);
+            if (!head || head->bodyBytes > body.size() - head->headBytes) return {};
+            found = head->number == static_cast<std::uint64_t>(number);
+            body =
+                found ? body.substr(head->headBytes, head->bodyBytes) : body.substr(head->headBytes + head->bodyBytes);
+        }
+    }
+    return body;
 }
 
 std::string_view numberIn(std::string_view value) {

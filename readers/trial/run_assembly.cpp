@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "model/parallel.h"
 #include "model/repeats.h"
 #include "readers/name_index.h"
 #include "readers/smdebug/trial_rules.h"
@@ -63,29 +64,35 @@ std::vector<SourcedSeries> gatherScalars(const std::vector<Placement>& parts) {
         if (format != Format::Smdebug) addEvalMetrics(part, ofFile);
         const EvalMetrics& twins = format == Format::Smdebug ? ofTrial : ofFile;
         SeriesList<SourcedSeries>& list = byFormat[format];
-        if (list.all().empty()) list.all().reserve(part.content->scalars.size());
-        for (const ScalarTrack& track : part.content->scalars) {
-            SeriesId id =
-                identify(track.key, part.folderMode, part.scalarName.empty() ? track.key.name : part.scalarName);
-            if (id.mode == Mode::Global && !track.key.fixedMode && !twins.empty() && twins.contains(id.metric))
+        const std::vector<ScalarTrack>& tracks = part.content->scalars;
+        std::vector<std::pair<SeriesId, Points>> found(tracks.size());
+        parallelForMany(tracks.size(), [&](std::size_t i) {
+            const TrackKey& key = tracks[i].key;
+            SeriesId id = identify(key, part.folderMode, part.scalarName.empty() ? key.name : part.scalarName);
+            if (id.mode == Mode::Global && !key.fixedMode && !twins.empty() && twins.contains(id.metric))
                 id.mode = Mode::Train;
-            SourcedSeries& series = list[std::move(id)];
+            found[i] = {std::move(id), tracks[i].points};
+        });
+        if (list.all().empty()) list.all().reserve(tracks.size());
+        for (std::size_t i = 0; i < tracks.size(); ++i) {
+            const ScalarTrack& track = tracks[i];
+            SourcedSeries& series = list[std::move(found[i].first)];
             const bool first = series.points.empty();
             series.format = format;
             series.stepIsBorrowed = (first || series.stepIsBorrowed) && track.stepIsBorrowed;
             series.epochOffset = first || series.epochOffset == track.epochOffset ? track.epochOffset : std::nullopt;
-            series.points.append(track.points);
+            series.points.append(std::move(found[i].second));
         }
     }
     std::vector<SourcedSeries> all;
     for (auto& [format, list] : byFormat) {
-        for (SourcedSeries& series : list.all()) series.points = withoutRepeats(std::move(series.points));
         if (all.empty()) {
             all = std::move(list.all());
         } else {
             std::ranges::move(list.all(), std::back_inserter(all));
         }
     }
+    parallelForMany(all.size(), [&](std::size_t i) { all[i].points = withoutRepeats(std::move(all[i].points)); });
     return all;
 }
 
@@ -94,6 +101,12 @@ template <class R>
 std::shared_ptr<const std::vector<R>> joinRecords(const std::vector<std::shared_ptr<const std::vector<R>>>& lists) {
     if (lists.size() == 1) return lists.front();
     auto all = std::make_shared<std::vector<R>>();
+    all->reserve(lists.size());
+    for (const auto& list : lists) all->insert(all->end(), list->begin(), list->end());
+    // The usual trial has a file for each step, and then nothing can repeat.
+    if (std::ranges::adjacent_find(*all, std::greater_equal(), &R::globalStep) == all->end()) return all;
+
+    all->clear();
     std::set<std::pair<std::int64_t, double>> earlier;
     std::unordered_set<std::int64_t> withValues;
     for (const auto& list : lists) {
@@ -148,7 +161,7 @@ void shareModes(Run& run) {
 Params gatherParams(const std::vector<Placement>& parts) {
     // Lightning's events hold the same settings as its YAML, flattened another way and turned to text.
     const bool hasYaml = std::ranges::any_of(parts, [](const Placement& part) {
-        return part.file->path().filename() == "hparams.yaml" && !part.content->params.empty();
+        return !part.content->params.empty() && part.file->path().filename() == "hparams.yaml";
     });
     Params params;
     for (const Placement& part : parts) {

@@ -47,6 +47,30 @@ private slots:
                  "run  collection  name\n.    scalars     a,\"b\"\\x1b\n.    scalars     val_x\n");
     }
 
+    void manyNamesKeepTheirOrderThroughAllThreads() {
+        constexpr int names = 40'000;
+        const ScratchFolder folder;
+        std::string records;
+        std::string summary =
+            "run,mode,name,metric,worker,points,first_step,last_step,last,min,max,min_step,max_step\n";
+        for (int step = 0; step < 4; ++step) {
+            // The last thousand names begin in the second half of the file.
+            for (int name = 0; name < (step < 3 ? names - 1000 : names); ++name)
+                records += scalarRecord(fmt::format("n{}", name), step, static_cast<float>(name + step), step);
+        }
+        for (int name = 0; name < names; ++name) {
+            const int first = name < names - 1000 ? 0 : 3;
+            summary += fmt::format(".,global,n{0},n{0},,{1},{2},3,{3},{4},{3},{2},3\n", name, 4 - first, first,
+                                   name + 3, name + first);
+        }
+        folder.write(eventFileName, records);
+        QVERIFY(runProgram({"summary", folder.path(), "--format=csv"}).out == summary);
+        const std::string json = runProgram({"scalars", folder.path(), "--format=json", "--name=0$"}).out;
+        const QJsonArray rows = QJsonDocument::fromJson(json.c_str()).array();
+        QCOMPARE(rows.size(), 3900 * 4 + 100);
+        QCOMPARE(rows.last()["value"].toInt(), 39'993);
+    }
+
     void exitStatusesTellTheCause() {
         const ScratchFolder folder;
         const auto expect = [](const std::vector<std::string>& arguments, int status, std::string_view message) {
