@@ -27,8 +27,10 @@ ChartCaptions::ChartCaptions(PlotPtr plot, const Theme& theme, const QFont& font
     yTitle_ = forPrint || plot_->right || !plot_->title.contains(plot_->y.title) ? plot_->y.title : QString();
     const int legendRows = forPrint ? static_cast<int>(size.height() / 4 / line) : size.height() > 450 ? 3 : 2;
     const double top = layOutLegend(8 + QFontMetricsF(bold_).height() + 2, std::max(legendRows, 1)) + 8;
-    const QRectF wrapped = metrics.boundingRect({0, 0, titleRoom_, 1000}, Qt::TextWordWrap, plot_->notes.join(". "));
-    const double notesHeight = plot_->notes.empty() ? 0 : std::min(wrapped.height(), 3 * metrics.lineSpacing());
+    notes_ =
+        (forPrint || plot_->advice.isEmpty() ? plot_->notes : plot_->notes + QStringList(plot_->advice)).join(". ");
+    const QRectF wrapped = metrics.boundingRect({0, 0, titleRoom_, 1000}, Qt::TextWordWrap, notes_);
+    const double notesHeight = notes_.isEmpty() ? 0 : std::min(wrapped.height(), 3 * metrics.lineSpacing());
     notesArea_ = {captionMargin, size.height() - 6 - notesHeight, titleRoom_, notesHeight};
     const double right = plot_->colorBar ? colorBarWidth : plot_->right ? line + 6 : 14;
     free_ = {QPointF(yTitle_.isEmpty() ? 4 : line + 8, top),
@@ -93,7 +95,7 @@ void ChartCaptions::paint(QPainter& painter, const QRectF& plotArea) const {
     painter.setPen(theme_->muted);
     painter.drawText(plotArea, Qt::AlignCenter | Qt::TextWordWrap, plot_->message);
     painter.setPen(theme_->warning);
-    painter.drawText(notesArea_, Qt::TextWordWrap, plot_->notes.join(". "));
+    painter.drawText(notesArea_, Qt::TextWordWrap, notes_);
 }
 
 void ChartCaptions::paintTurned(QPainter& painter, const QString& text, double left, const QRectF& plotArea) const {

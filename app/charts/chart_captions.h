@@ -30,7 +30,7 @@ private:
     QFont small_, bold_;
     QSizeF size_;
     QRectF free_, notesArea_;
-    QString yTitle_;
+    QString yTitle_, notes_;
     double titleRoom_ = 0;
     std::vector<PlacedEntry> legend_;
 };

@@ -80,7 +80,7 @@ void ChartView::resizeEvent(QResizeEvent* event) {
     QGraphicsView::resizeEvent(event);
     setSceneRect(viewport()->rect());
     frame_->setFrameSize(viewport()->size());
-    if (buttons_ != nullptr) buttons_->move(width() - buttons_->width() - 4, 4);
+    if (buttons_ != nullptr) buttons_->move(width() - buttons_->width() - 4, 2);
 }
 
 // A chart out of sight must not go on reading gigabytes.

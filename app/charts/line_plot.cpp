@@ -88,11 +88,20 @@ LinePlot::LinePlot(ChartData data) : data_(std::move(data)) {
         message = data_.curves.empty() ? QObject::tr("No shown run has this") : QObject::tr("No point can be drawn");
     x.hidden = x.range.empty();
     y.hidden = !drawable;
+    if (!drawable || y.log || data_.options.ignoreOutliers) return;
+    const Range all = wholeY(x.range, false);
+    const Range bulk = withoutOutliers(all, x.range, false);
+    if (bulk.high > bulk.low && all.high - all.low > 50 * (bulk.high - bulk.low))
+        advice = QObject::tr("A few points flatten the rest: try Ignore outliers");
 }
 
 Range LinePlot::fitY(Range xRange, bool rightAxis) const {
+    const Range all = wholeY(xRange, rightAxis);
+    return data_.options.ignoreOutliers ? withoutOutliers(all, xRange, rightAxis) : all;
+}
+
+Range LinePlot::wholeY(Range xRange, bool rightAxis) const {
     Range range;
-    std::vector<double> sample;
     for (const Curve& curve : data_.curves) {
         if (curve.rightAxis != rightAxis) continue;
         Range own = curve.raw.yRange(xRange);
@@ -108,13 +117,20 @@ Range LinePlot::fitY(Range xRange, bool rightAxis) const {
         range.add(curve.smoothed.yRange(xRange));
         range.add(curve.superseded.yRange(xRange));
         for (const Band& band : curve.bands) range.add({band.low.yRange(xRange).low, band.high.yRange(xRange).high});
-        if (data_.options.ignoreOutliers)
+    }
+    return range;
+}
+
+Range LinePlot::withoutOutliers(Range range, Range xRange, bool rightAxis) const {
+    std::vector<double> sample;
+    for (const Curve& curve : data_.curves) {
+        if (curve.rightAxis == rightAxis)
             curve.raw.sample(xRange, std::max<std::size_t>(16, 4000 / data_.curves.size()), sample);
     }
     if (sample.size() < 5) return range;
     std::ranges::sort(sample);
-    const Range bulk{sample[sample.size() / 20],
-                     sample[sample.size() - 1 - std::max<std::size_t>(1, sample.size() / 20)]};
+    const std::size_t tail = std::max<std::size_t>(1, sample.size() / 20);
+    const Range bulk{sample[tail], sample[sample.size() - 1 - tail]};
     if (bulk.low == bulk.high) return bulk;
     const Range padded = Scale(bulk, y.log).padded(0.3).range();
     return {std::max(range.low, padded.low), std::min(range.high, padded.high)};

@@ -20,6 +20,9 @@ public:
     Readout readout(QPointF at, const PlotView& view, const Theme& theme) const override;
 
 private:
+    Range wholeY(Range xRange, bool rightAxis) const;
+    Range withoutOutliers(Range range, Range xRange, bool rightAxis) const;
+
     ChartData data_;
 };
 

@@ -32,9 +32,10 @@ struct Dimension {
                         : static_cast<double>(std::distance(distinct.begin(), distinct.find(cellOf(row))));
             positions.push_back(std::isfinite(position) ? position : notANumber);
             axis.range.add(positions.back());
-            if (results.selection->runs[row.runs.front()].shown()) shown.add(positions.back());
+            if (results.selection->runs[row.runs.front()].shown() && !row.cells[column].diverged)
+                shown.add(positions.back());
         }
-        // Hidden runs keep their place, unless one of them would flatten the rest.
+        // Hidden and diverged runs keep their place, unless one of them would flatten the rest.
         if (shown.high > shown.low && axis.range.high - axis.range.low > 1000 * (shown.high - shown.low))
             axis.range = shown;
         axis.log = numeric && axis.range.low > 0 && axis.range.high >= 100 * axis.range.low;
@@ -42,6 +43,10 @@ struct Dimension {
             positions, [](double value) { return std::isnan(value) || value == std::floor(value); });
         axis.kind = whole ? TickKind::Whole : TickKind::Real;
         axis.padding = numeric ? 0.08 : 0.15;
+    }
+
+    bool isOffScale(std::size_t row) const {
+        return positions[row] < axis.range.low || positions[row] > axis.range.high;
     }
 };
 
@@ -96,10 +101,17 @@ public:
         y = up_.axis;
         title = QObject::tr("%1 against %2").arg(y.title, x.title);
         std::size_t lacking = 0;
-        forEachRow(
-            [&](std::size_t row) { lacking += std::isnan(across_.positions[row] + up_.positions[row]) ? 1 : 0; });
+        std::size_t offScale = 0;
+        forEachRow([&](std::size_t row) {
+            if (std::isnan(across_.positions[row] + up_.positions[row])) {
+                ++lacking;
+            } else if (runAt(row).shown() && (across_.isOffScale(row) || up_.isOffScale(row))) {
+                ++offScale;
+            }
+        });
         if (lacking > 0)
             notes.append(QObject::tr("Not drawn: %1 without both values").arg(qt(counted(lacking, "run"))));
+        if (offScale > 0) notes.append(QObject::tr("Off the scale: %1").arg(qt(counted(offScale, "diverged run"))));
     }
 
     void paint(const Canvas& canvas, const PlotView& view, const Theme& theme) const override {
@@ -156,14 +168,18 @@ public:
         y = {.range = {0, 1}, .hidden = true};
         heavy = rowCount() > 200;
         bool lacking = false;
+        bool offScale = false;
         for (const std::size_t column : columns) {
             const Dimension& dimension = dimensions_.emplace_back(*results, column);
             scales_.push_back(Scale(dimension.axis.range, dimension.axis.log).padded(0.08));
             x.names.push_back(results->table.headings[column].title);
-            lacking = lacking ||
-                      std::ranges::any_of(dimension.positions, [](double position) { return std::isnan(position); });
+            forEachRow([&](std::size_t row) {
+                lacking = lacking || std::isnan(dimension.positions[row]);
+                offScale = offScale || (runAt(row).shown() && dimension.isOffScale(row));
+            });
         }
         if (lacking) notes.append(QObject::tr("A run without a value passes through the foot of that axis"));
+        if (offScale) notes.append(QObject::tr("A diverged run that is off the scale stays at its end"));
     }
 
     void paint(const Canvas& canvas, const PlotView& view, const Theme& theme) const override {

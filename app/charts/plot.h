@@ -88,6 +88,7 @@ public:
     std::optional<Axis> right;
     std::optional<ColorBar> colorBar;
     QStringList notes;
+    QString advice;      ///< A note for the screen alone.
     QString message;     ///< Shown in the middle where there is nothing to draw.
     std::string xUnit;   ///< Plots with the same one can share their zoom and cursor.
     bool heavy = false;  ///< Too slow to paint in every frame of a drag.

@@ -32,15 +32,6 @@ std::size_t distinctValues(const RunTable& table, std::size_t column) {
     return texts.size();
 }
 
-/// A run that ends in NaN or infinity often passes through an absurdly good value on its way.
-bool diverged(const RunTable& table, const RunTable::Row& row, std::size_t bestColumn) {
-    const auto isLast = [&](const RunTable::Heading& heading) {
-        return heading.role == TableRole::Last && heading.subject == table.headings[bestColumn].subject;
-    };
-    const auto last = static_cast<std::size_t>(std::ranges::find_if(table.headings, isLast) - table.headings.begin());
-    return table.headings[bestColumn].role == TableRole::Best && !std::isfinite(row.cells[last].number.value_or(0));
-}
-
 /// For each column of best values, the row that has the best of them.
 std::vector<std::optional<std::size_t>> winnersOf(const RunResults& results) {
     const RunTable& table = results.table;
@@ -50,9 +41,9 @@ std::vector<std::optional<std::size_t>> winnersOf(const RunResults& results) {
         const bool higher =
             results.selection->evaluator.direction(table.headings[column].subject) == Direction::HigherIsBetter;
         const auto best = std::ranges::min_element(table.rows, [&](const auto& a, const auto& b) {
-            const bool aDiverged = diverged(table, a, column);
-            return aDiverged != diverged(table, b, column) ? !aDiverged
-                                                           : sortsBefore(a.cells[column], b.cells[column], higher);
+            const RunTable::Cell& first = a.cells[column];
+            const RunTable::Cell& second = b.cells[column];
+            return first.diverged != second.diverged ? second.diverged : sortsBefore(first, second, higher);
         });
         if (!std::isnan(best->cells[column].number.value_or(notANumber))) winners[column] = best - table.rows.begin();
     }
@@ -237,10 +228,10 @@ void ComparePage::showTable(const std::shared_ptr<const RunResults>& results) {
                                         : TableCell{};
         if (value.deviation) cell.text += " \u00b1 " + qt(roundedText(*value.deviation, 2));
         cell.strong = winners[column] == row;
-        if (diverged(results->table, results->table.rows[row], column)) {
+        if (value.diverged) {
             cell.text.prepend("\u26a0 ");
             cell.toolTip += tr(", but its last value is not finite");
-            cell.muted = true;
+            cell.muted = cell.sortsLast = true;
         }
         if (column == 0) {
             cell.swatch = Theme::current().colorOf(firstRun(row).color, firstRun(row).shade);

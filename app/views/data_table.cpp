@@ -32,7 +32,9 @@ void DataTableModel::arrange() {
     for (std::size_t row = 0; row < content_.rows; ++row) {
         if (content_.includes && !content_.includes(row)) continue;
         order_.push_back(row);
-        if (column >= 0) keys[row] = content_.cell(row, static_cast<std::size_t>(column)).value;
+        if (column < 0) continue;
+        TableCell cell = content_.cell(row, static_cast<std::size_t>(column));
+        keys[row] = cell.sortsLast ? Value{notANumber} : std::move(cell.value);
     }
     if (column >= 0)
         std::ranges::stable_sort(

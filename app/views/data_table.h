@@ -15,6 +15,7 @@ struct TableCell {
     QColor swatch{};
     std::optional<bool> checked{};
     QString toolTip{};
+    bool sortsLast = false;  ///< In either direction, as a blank does.
 };
 
 /// A table whose cells are made when they are needed.

@@ -31,10 +31,7 @@ LayersPage::LayersPage(Session& session) : Page(session) {
     connect(log_, &QCheckBox::toggled, this, &LayersPage::invalidate);
     connect(heat_, &ChartView::clicked, this, &LayersPage::open);
     connect(&session, &Session::focusChanged, this, &LayersPage::invalidate);
-    connect(&session, &Session::chosenNamesChanged, this, [this] {
-        followNames_ = this->session().hasNameSelection();
-        invalidate();
-    });
+    connect(&session, &Session::chosenNamesChanged, this, &LayersPage::invalidate);
 }
 
 ExportRequest LayersPage::exportRequest() const { return exportRequestOf(*heat_); }
@@ -62,8 +59,7 @@ void LayersPage::fillCollections(const Run& run) {
     Choices collections;
     for (const auto& [rank, name] : ranked) collections.emplace_back(oneLine(name), name);
     setChoices(*collection_, collections);
-    if (std::exchange(followNames_, false) && session().hasNameSelection())
-        choose(*collection_, session().chosenNames().front()->collection);
+    if (namesNewlySelected()) choose(*collection_, session().chosenNames().front()->collection);
 }
 
 void LayersPage::refresh() {

@@ -27,7 +27,6 @@ private:
               *statistic_ = makeCombo("layerStatistic");
     QCheckBox* log_ = new QCheckBox(tr("Log colours"));
     ChartView* heat_ = new ChartView;
-    bool followNames_ = false;
 };
 
 }  // namespace trialview

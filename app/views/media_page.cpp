@@ -115,10 +115,7 @@ MediaPage::MediaPage(Session& session) : Page(session) {
     body().addWidget(area_);
     connect(name_, &QComboBox::currentIndexChanged, this, &MediaPage::invalidate);
     connect(step_, &QSlider::valueChanged, this, &MediaPage::invalidate);
-    connect(&session, &Session::chosenNamesChanged, this, [this] {
-        followNames_ = this->session().hasNameSelection();
-        invalidate();
-    });
+    connect(&session, &Session::chosenNamesChanged, this, &MediaPage::invalidate);
 }
 
 void MediaPage::refresh() {
@@ -127,8 +124,7 @@ void MediaPage::refresh() {
         if (entry.media) names.emplace_back(oneLine(entry.name), entry.name);
     }
     setChoices(*name_, names);
-    if (std::exchange(followNames_, false) && session().hasNameSelection())
-        choose(*name_, session().chosenNames().front()->name);
+    if (namesNewlySelected()) choose(*name_, session().chosenNames().front()->name);
 
     std::vector<std::pair<const ChosenRun*, const MediaSeries*>> found;
     std::set<std::int64_t> steps;

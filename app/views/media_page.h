@@ -24,7 +24,6 @@ private:
     QLabel* stepLabel_ = new QLabel;
     QScrollArea* area_ = new QScrollArea;
     std::string shownKey_;
-    bool followNames_ = false;
     LatestJob reading_;
 };
 

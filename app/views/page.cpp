@@ -15,6 +15,7 @@ Page::Page(Session& session) : session_(session), controls_(new QToolBar), body_
     controls_->layout()->setSpacing(4);
     controls_->layout()->setContentsMargins(4, 4, 4, 2);
     connect(&session, &Session::selectionChanged, this, &Page::invalidate);
+    connect(&session, &Session::chosenNamesChanged, this, [this] { namesChanged_ = true; });
 }
 
 void Page::invalidate() {
@@ -68,6 +69,8 @@ const ChosenRun* Page::fillRuns(QComboBox& box, const std::function<bool(const R
         followedFocus_ = session_.focusedRun();
     return session_.selection()->find(choiceOf(box));
 }
+
+bool Page::namesNewlySelected() { return std::exchange(namesChanged_, false) && session_.hasNameSelection(); }
 
 QComboBox* makeCombo(const QString& name, int characters) {
     auto* box = new QComboBox;

@@ -36,12 +36,14 @@ protected:
 
     /// A list of the shown runs for which `has` holds. It follows the focused run; returns the chosen one.
     const ChosenRun* fillRuns(QComboBox& box, const std::function<bool(const Run&)>& has);
+    /// True once after names were selected, for a page that shows one name and should turn to them.
+    bool namesNewlySelected();
 
 private:
     Session& session_;
     QToolBar* controls_;
     QVBoxLayout* body_;
-    bool stale_ = true, scheduled_ = false;
+    bool stale_ = true, scheduled_ = false, namesChanged_ = false;
     std::string followedFocus_;
 };
 

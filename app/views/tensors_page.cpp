@@ -101,6 +101,7 @@ TensorsPage::TensorsPage(Session& session) : Page(session), slice_(new SliceMode
     addControl(tr("Tensor"), tensor_);
     addControl(tr("Minus"), other_);
     addControl({}, save_);
+    save_->setObjectName("saveTensor");
     step_->setObjectName("tensorStep");
     summary_->setObjectName("tensorSummary");
     stepLabel_->setMinimumWidth(stepLabel_->fontMetrics().averageCharWidth() * 22);
@@ -126,10 +127,7 @@ TensorsPage::TensorsPage(Session& session) : Page(session), slice_(new SliceMode
     connect(step_, &QSlider::valueChanged, this, &TensorsPage::invalidate);
     connect(save_, &QPushButton::clicked, this, &TensorsPage::save);
     connect(&session, &Session::focusChanged, this, &TensorsPage::invalidate);
-    connect(&session, &Session::chosenNamesChanged, this, [this] {
-        followNames_ = this->session().hasNameSelection();
-        invalidate();
-    });
+    connect(&session, &Session::chosenNamesChanged, this, &TensorsPage::invalidate);
 }
 
 ExportRequest TensorsPage::exportRequest() const { return exportRequestOf(*heat_); }
@@ -156,7 +154,7 @@ const TensorSeries* TensorsPage::fillTensors(const ChosenRun& run) {
             tensorKey(series->id));
     setChoices(*tensor_, tensors);
     if (all.empty()) return nullptr;
-    if (std::exchange(followNames_, false)) {
+    if (namesNewlySelected()) {
         const std::vector<const CatalogEntry*> names = session().chosenNames();
         const auto isChosen = [&](const TensorSeries* series) {
             return std::ranges::any_of(names,

@@ -49,7 +49,6 @@ private:
     std::optional<Destination> wanted_;
     std::optional<TensorRecord> shown_;
     std::string shownKey_;
-    bool followNames_ = false;
     LatestJob reading_, measuring_, saving_;
 };
 

@@ -4,6 +4,7 @@
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QScreen>
 #include <QStatusBar>
 
 #include "app/qt_text.h"
@@ -33,7 +34,8 @@ MainWindow::MainWindow() {
     setWindowIcon(QIcon(":/icon.svg"));
     setAcceptDrops(true);
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
-    resize(1280, 800);
+    // The title bar needs room too, or the status bar lands below a small screen.
+    resize(QSize(1280, 800).boundedTo(screen()->availableSize() - QSize(8, 40)));
     files_ = new FileActions(*this, *menuBar()->addMenu(tr("&File")), [this] { return currentPage().exportRequest(); });
     welcome_ = new WelcomePage(files_->waysToOpen());
     connect(welcome_, &WelcomePage::recentChosen, this, [this](const std::string& source) { openSources({source}); });

@@ -63,6 +63,7 @@ std::vector<RunTable::Cell> cellsOf(const ChosenRun& run, const Evaluator& evalu
                 best = series ? std::optional(Evaluator::bestOf(series->points, evaluator.direction(heading.subject)))
                               : std::nullopt;
                 if (best) cell.number = asWritten(best->value);
+                cell.diverged = series && !std::isfinite(series->points.back().value.toDouble());
                 if (best && std::isnan(best->value.toDouble())) best.reset();
                 if (std::exchange(isFirstMetric, false)) std::tie(leader, leadersBest) = std::pair(series, best);
                 break;
@@ -91,7 +92,9 @@ RunTable::Cell mergedCell(const RunTable::Heading& heading, const std::vector<co
     for (const RunTable::Cell* cell : cells) accumulator.add(cell->number.value_or(notANumber));
     const Spread spread = accumulator.result();
     if (std::ranges::none_of(cells, &RunTable::Cell::known)) return {};
-    return {{spread.mean}, spread.count > 1 ? std::optional(spread.std) : std::nullopt};
+    return {{spread.mean},
+            spread.count > 1 ? std::optional(spread.std) : std::nullopt,
+            std::ranges::any_of(cells, &RunTable::Cell::diverged)};
 }
 
 std::vector<RunTable::Row> groupedRows(const RunTable& table, const Selection& selection) {

@@ -19,6 +19,8 @@ struct RunTable {
     };
     struct Cell : Value {
         std::optional<double> deviation;  ///< Within a group, around the mean in `number`.
+        /// Of a best value: the series ends in NaN or infinity, and often passed an absurdly good value on its way.
+        bool diverged = false;
     };
     struct Row {
         std::vector<std::size_t> runs;  ///< Positions in the selection.

@@ -1,8 +1,10 @@
 #include <QClipboard>
 #include <QDialog>
+#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QSlider>
 #include <QSpinBox>
 
@@ -82,6 +84,14 @@ private slots:
         QCOMPARE(shown(0, 1), "21");
         QCOMPARE(shown(1, 2), "nan");
         QVERIFY(app.find<QLabel>("tensorSummary").text().contains("of the difference: 1 NaN"));
+
+        const ScratchFolder out;
+        app.find<QPushButton>("saveTensor").click();
+        emit app.find<QFileDialog>().fileSelected(out.path("t.npy").c_str());
+        app.settle();
+        const std::string saved = readFile(out.path("t.npy"));
+        QVERIFY(contains(saved, "'shape': (2, 2, 3"));
+        QVERIFY(saved.ends_with(rawBytes(40.0F) + rawBytes<float>(NAN)));
     }
 
     void epochsSortMarkAndCopy() {
@@ -138,6 +148,21 @@ private slots:
         app.pick("groupBy", "optimizer");
         QCOMPARE(WindowDriver::cell(table, 0, "group"), "optimizer=adam");
         QVERIFY(WindowDriver::cell(table, 1, "eval/Loss\nbest").contains("\u00b1"));
+    }
+
+    void aDivergedRunNeitherWinsNorFlattensTheRest() {
+        const ScratchFolder folder;
+        folder.write("lr=1/log.csv", "step,loss\n0,1\n1,-1e25\n2,nan\n");
+        folder.write("lr=2/log.csv", "step,loss\n0,1\n1,0.5\n");
+        folder.write("lr=3/log.csv", "step,loss\n0,1\n1,0.25\n");
+        WindowDriver app(folder.path());
+        QVERIFY(app.chart(0).frame().plot()->advice.contains("Ignore outliers"));
+        app.showPage("Compare");
+        QCOMPARE(WindowDriver::cell(app.find<DataTable>("runTable"), 0, "run"), "lr=3");
+        QCOMPARE(WindowDriver::cell(app.find<DataTable>("runTable"), 2, "loss\nbest"), "\u26a0 -1e+25");
+        const Plot& scatter = *app.find<ChartView>("scatter").frame().plot();
+        QVERIFY(scatter.y.range == (Range{0.25, 0.5}));
+        QCOMPARE(scatter.notes, QStringList("Off the scale: 1 diverged run"));
     }
 
     void runsAreRenamedAndTagged() {
