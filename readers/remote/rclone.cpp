@@ -46,6 +46,7 @@ std::string sshParameters(const std::string& destination) {
     const auto expanded = [&](std::string_view path) {
         return path.starts_with("~/") && home != nullptr ? home + std::string(path.substr(1)) : std::string(path);
     };
+    bool checksKey = true;
     const auto onLine = [&](std::string_view line) {
         const std::string_view key = line.substr(0, line.find(' '));
         const std::string_view value = line.substr(std::min(key.size() + 1, line.size()));
@@ -53,11 +54,11 @@ std::string sshParameters(const std::string& destination) {
             settings[key == "hostname" ? "host" : std::string(key)] = value;
         if (key == "identityfile" && std::getenv("SSH_AUTH_SOCK") == nullptr && stampOf(expanded(value)))
             settings.emplace("key_file", expanded(value));
-        if (const std::string file = expanded(value.substr(0, value.find(' ')));
-            key == "userknownhostsfile" && stampOf(file))
-            settings["known_hosts_file"] = file;
+        if (key == "userknownhostsfile") settings["known_hosts_file"] = expanded(value.substr(0, value.find(' ')));
+        if (key == "stricthostkeychecking") checksKey = value != "false";
     };
     runProgram({"ssh", "-G", "--", destination}, onLine, {}).value_or(0);  // Without ssh, rclone's defaults serve.
+    if (!checksKey) settings.erase("known_hosts_file");
     std::string parameters;
     for (const auto& [key, value] : settings) parameters += fmt::format(",{}={}", key, connectionValue(value));
     return parameters;
@@ -176,6 +177,8 @@ Result<void> RemoteMirror::sync(SyncScope scope, const std::function<void(SyncPr
             errors->front() += ". If ssh accepts this host, add its other keys: ssh -o UpdateHostKeys=yes HOST";
         }
     }
+    if (errors && (anyMentions(*errors, "key is unknown") || anyMentions(*errors, "parse known_hosts_file")))
+        errors->front() += ". Log in once with ssh, so that it notes the host's key";
     if (errors && !isOneFile_ && anyMentions(*errors, "single file")) {
         isOneFile_ = true;
         errors = transfer(true);
