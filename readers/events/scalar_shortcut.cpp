@@ -8,6 +8,7 @@ namespace trialview {
 namespace {
 
 constexpr std::size_t longestBody = 4096;
+constexpr std::size_t mostFormBytes = 256 << 20;
 
 struct SplitEvent {
     double time = 0;
@@ -75,6 +76,25 @@ std::string_view numberIn(std::string_view value) {
     return onlyField(tensor, wire::Tensor::kFloatsFieldNumber, WireType::Delimited).value_or("");
 }
 
+/// The tag of a body that is a summary of one tag and its simple value, in that order and with nothing else.
+[[gnu::flatten]] std::string_view tagOfPlainScalar(std::string_view body) {
+    const auto enter = [&](int number, std::size_t bytesAfter) {
+        const auto head = fieldHeadOf(body);
+        // Protobuf refuses a key or length that is padded too far.
+        if (!head || head->headBytes > 3 || body.front() != fieldKey(number, WireType::Delimited) ||
+            head->headBytes + head->bodyBytes + bytesAfter != body.size())
+            return false;
+        body.remove_prefix(head->headBytes);
+        return true;
+    };
+    constexpr std::size_t valueBytes = 1 + sizeof(float);
+    if (!enter(wire::Event::kSummaryFieldNumber, 0) || !enter(wire::Summary::kValuesFieldNumber, 0) ||
+        !enter(wire::Value::kTagFieldNumber, valueBytes))
+        return {};
+    const std::size_t size = body.size() - valueBytes;
+    return body[size] == fieldKey(wire::Value::kSimpleValueFieldNumber, WireType::Fixed32) ? body.substr(0, size) : "";
+}
+
 /// Compares by words, and may read up to seven bytes past either end.
 inline bool sameBytes(const char* a, const char* b, std::size_t size) {
     std::uint64_t difference = 0;
@@ -93,12 +113,11 @@ inline bool ScalarShortcut::fits(const Form& form, std::string_view body) const 
            (afterValue == form.size || sameBytes(known + afterValue, body.data() + afterValue, form.size - afterValue));
 }
 
-std::optional<std::uint32_t> ScalarShortcut::formFor(std::string_view body, bool make) {
+std::optional<std::uint32_t> ScalarShortcut::formFor(std::string_view tag, bool make) {
     struct Key {
         std::string_view name, worker;
         Mode mode;
     };
-    const std::string_view tag = tagIn(body);
     if (tag.empty()) return std::nullopt;
     const auto keyAt = [&](std::size_t i) {
         return Key{tagIn(std::string_view(bodies_).substr(forms_[i].start, forms_[i].size)), {}, Mode::Global};
@@ -112,35 +131,47 @@ std::optional<std::uint32_t> ScalarShortcut::formFor(std::string_view body, bool
     return static_cast<std::uint32_t>(position);
 }
 
+void ScalarShortcut::keep(std::uint32_t position, std::string_view body, const char* value,
+                          ContentBuilder::TrackId track) {
+    Form& form = forms_[position];
+    if (body.size() > form.size) {
+        form.start = static_cast<std::uint32_t>(bodies_.size());
+        bodies_.append(body.size() + sizeof(std::uint64_t), '\0');
+    }
+    std::ranges::copy(body, &bodies_[form.start]);
+    form.size = static_cast<std::uint16_t>(body.size());
+    form.valueAt = static_cast<std::uint16_t>(value - body.data());
+    form.track = static_cast<std::uint32_t>(track);
+}
+
 void ScalarShortcut::learn(std::string_view payload, float value, ContentBuilder::TrackId track) {
-    constexpr std::size_t mostBytes = 256 << 20;
     SplitEvent event;
-    if (!splitEvent(payload, event) || event.body.size() > longestBody || bodies_.size() > mostBytes) return;
+    if (!splitEvent(payload, event) || event.body.size() > longestBody || bodies_.size() > mostFormBytes) return;
     const std::string_view number = numberIn(onlyValue(event.body).value_or(""));
     if (number.size() != sizeof value ||
         loadLittle<std::uint32_t>(number.data()) != std::bit_cast<std::uint32_t>(value))
         return;
-    const auto position = formFor(event.body, true);
+    const auto position = formFor(tagIn(event.body), true);
     if (!position) return;
-
-    Form& form = forms_[*position];
-    if (event.body.size() > form.size) {
-        form.start = static_cast<std::uint32_t>(bodies_.size());
-        bodies_.append(event.body.size() + sizeof(std::uint64_t), '\0');
-    }
-    std::ranges::copy(event.body, &bodies_[form.start]);
-    form.size = static_cast<std::uint16_t>(event.body.size());
-    form.valueAt = static_cast<std::uint16_t>(number.data() - event.body.data());
-    form.track = static_cast<std::uint32_t>(track);
+    keep(*position, event.body, number.data(), track);
     forms_[last_].next = *position;
     last_ = *position;
+}
+
+std::optional<std::uint32_t> ScalarShortcut::unexpectedForm(std::string_view body, ContentBuilder& builder) {
+    if (body.size() > longestBody) return std::nullopt;
+    const std::string_view plainTag = bodies_.size() <= mostFormBytes ? tagOfPlainScalar(body) : "";
+    const auto position = plainTag.empty() ? formFor(tagIn(body), false) : formFor(plainTag, true);
+    if (!position || fits(forms_[*position], body)) return position;
+    if (plainTag.empty()) return std::nullopt;
+    keep(*position, body, body.data() + body.size() - sizeof(float), builder.scalarTrack(plainTag));
+    return position;
 }
 
 std::size_t ScalarShortcut::consume(std::string_view bytes, std::size_t limit, ContentBuilder& builder) {
     if (forms_.empty()) return 0;
     std::size_t used = 0;
     std::uint32_t last = last_;
-    const bool manyTags = forms_.size() > 1000;
     while (used < limit && bytes.size() - used >= recordFramingBytes) {
         const char* const record = bytes.data() + used;
         const auto length = loadLittle<std::uint64_t>(record);
@@ -148,17 +179,17 @@ std::size_t ScalarShortcut::consume(std::string_view bytes, std::size_t limit, C
         const std::string_view payload(record + recordHeaderBytes, length);
         SplitEvent event;
         if (!splitEvent(payload, event)) break;
+        if (!lengthHolds(record) || maskedCrc(payload) != loadLittle<std::uint32_t>(payload.data() + length)) break;
 
         std::uint32_t position = forms_[last].next;
         if (!fits(forms_[position], event.body)) [[unlikely]] {
-            const auto other = length <= longestBody ? formFor(event.body, false) : std::nullopt;
-            if (!other || !fits(forms_[*other], event.body)) break;
+            const auto other = unexpectedForm(event.body, builder);
+            if (!other) break;
             position = forms_[last].next = *other;
         }
-        if (!lengthHolds(record) || maskedCrc(payload) != loadLittle<std::uint32_t>(payload.data() + length)) break;
 
         const Form& form = forms_[position];
-        if (manyTags) {
+        if (forms_.size() > 1000) {
             // Tags mostly come in the order in which they were first seen, and these are too many for the cache.
             builder.writer(forms_[std::min<std::size_t>(position + 8, forms_.size() - 1)].track).prefetch();
         }

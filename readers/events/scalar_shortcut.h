@@ -6,6 +6,7 @@ namespace trialview {
 
 /// Reads scalar records without protobuf. Once protobuf has decoded a record as one float32 scalar, a record that
 /// differs from it only in time, step and those four bytes must mean the same, so comparing bytes is enough.
+/// From then on it also takes new tags in the plainest form by itself, since a file may have 50,000.
 class ScalarShortcut {
 public:
     /// Remembers the record that protobuf decoded as `value`, for `track`.
@@ -25,8 +26,11 @@ private:
     };
 
     bool fits(const Form& form, std::string_view body) const;
-    /// The position of the form with this body's tag, which is made if it is new.
-    std::optional<std::uint32_t> formFor(std::string_view body, bool make);
+    /// The position of the form with this tag. With `make`, a new tag gets an empty one.
+    std::optional<std::uint32_t> formFor(std::string_view tag, bool make);
+    void keep(std::uint32_t position, std::string_view body, const char* value, ContentBuilder::TrackId track);
+    /// A form that fits a body which came out of turn, if one is known or the body is plain.
+    std::optional<std::uint32_t> unexpectedForm(std::string_view body, ContentBuilder& builder);
 
     std::vector<Form> forms_;
     std::string bodies_;
