@@ -8,6 +8,11 @@
 namespace trialview {
 namespace {
 
+bool isOneNumber(const TensorSeries& series) {
+    const TensorRecord& first = series.records->front();
+    return elementCount(first.shape) == 1 && isReal(first.dtype);
+}
+
 class CatalogBuilder {
 public:
     void addRun(const Run& run) {
@@ -31,8 +36,7 @@ public:
         addAll(run.tensors, "tensors",
                [&](const TensorSeries& series, std::string_view collection, std::string_view name) {
                    // A tensor of one element is listed as the scalar that it is.
-                   const TensorRecord& first = series.records->front();
-                   if (elementCount(first.shape) == 1 && isReal(first.dtype)) return;
+                   if (isOneNumber(series)) return;
                    CatalogEntry& entry = entryFor(collection, name, series.id.mode);
                    entry.tensor = true;
                    entry.numbers = entry.numbers || std::ranges::any_of(*series.records, hasNumbers);
@@ -63,7 +67,9 @@ public:
             const bool plain = collection == "scalars" || collection == "derived";
             auto& group = groups[{plain ? -1 : prominenceOf(collection), collection}];
             for (const auto& [name, position] : names) group.emplace_back(plain ? prominenceOf(name) : 0, position);
-            std::ranges::sort(group, [&](const auto& a, const auto& b) {
+            // Writers mostly log in an order that is nearly this one, which a merge sort gains by.
+            std::ranges::sort(group);
+            std::ranges::stable_sort(group, [&](const auto& a, const auto& b) {
                 return a.first != b.first ? a.first < b.first
                                           : naturalLess(entries_[a.second].name, entries_[b.second].name);
             });
@@ -111,6 +117,18 @@ Catalog catalogOf(const Selection& selection) {
         for (const Mode mode : {Mode::Train, Mode::Eval}) builder.entryFor("derived", name, mode).scalar = true;
     }
     return builder.sorted();
+}
+
+bool listAlike(const Run& a, const Run& b) {
+    const auto sameId = [](const auto& first, const auto& second) { return first.id == second.id; };
+    const auto sameTensor = [](const TensorSeries& first, const TensorSeries& second) {
+        return first.id == second.id && isOneNumber(first) == isOneNumber(second) &&
+               std::ranges::any_of(*first.records, hasNumbers) == std::ranges::any_of(*second.records, hasNumbers);
+    };
+    return &a == &b ||
+           (std::ranges::equal(a.scalars, b.scalars, sameId) && std::ranges::equal(a.tensors, b.tensors, sameTensor) &&
+            std::ranges::equal(a.histograms, b.histograms, sameId) && std::ranges::equal(a.media, b.media, sameId) &&
+            a.recordedCollections == b.recordedCollections);
 }
 
 std::vector<std::uint32_t> searchCatalog(const Catalog& catalog, std::string_view search) {

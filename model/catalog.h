@@ -22,6 +22,8 @@ struct CatalogEntry {
 using Catalog = std::vector<CatalogEntry>;
 
 Catalog catalogOf(const Selection& selection);
+/// Whether two runs give the same entries, as a run that has only grown does.
+bool listAlike(const Run& a, const Run& b);
 
 /// What someone whose training went wrong looks at first: 0 for a loss, 1 for a score, 3 for bookkeeping, else 2.
 int prominenceOf(std::string_view name);

@@ -75,9 +75,9 @@ void Session::reselect(LatestJob::Earlier earlier) {
     const auto select = [trial = trial_, choices = workspace_.choices, context = context_, known = catalog_,
                          before = selection_](const std::stop_token& /*stop*/) {
         auto selection = std::make_shared<const Selection>(selectRuns(trial->runs, choices, context));
-        const auto sameRun = [](const ChosenRun* a, const ChosenRun* b) { return a->run == b->run; };
+        const auto sameNames = [](const ChosenRun* a, const ChosenRun* b) { return listAlike(*a->run, *b->run); };
         if (selection->derivedNames == before->derivedNames &&
-            std::ranges::equal(selection->shown(), before->shown(), sameRun))
+            std::ranges::equal(selection->shown(), before->shown(), sameNames))
             return Selected{selection, known};
         Catalog catalog = catalogOf(*selection);
         return Selected{selection, catalog == *known ? known : std::make_shared<const Catalog>(std::move(catalog))};
