@@ -186,15 +186,20 @@ void LinePlot::annotate(const Canvas& canvas, const PlotView& view, const Theme&
     LabelPlacer labels(painter, view.left, theme);
     // Among a thousand runs, the lines of their findings would hide the curves.
     const bool crowded = data_.marks.size() > 12;
+    std::vector<std::pair<double, const PlacedMark*>> labelled;
     for (const PlacedMark& mark : data_.marks) {
         const double at = view.left.pixelX(mark.x);
         // Findings are for looking into a run, not for its figure.
         if (!(at >= 0 && at <= view.left.width) || (mark.alarming && canvas.forPrint)) continue;
-        const QColor color = theme.colorOf(mark.color, mark.shade);
-        const QString label = (mark.alarming ? "\u26a0 " : "") + oneLine(mark.label);
-        painter.setPen(penOf({color, 1, crowded ? 0U : 2U}));
+        painter.setPen(penOf({theme.colorOf(mark.color, mark.shade), 1, crowded ? 0U : 2U}));
         painter.drawLine(QLineF(at, 0, at, crowded ? 6 : view.left.height));
-        for (int row = 0; !crowded && row < 3; ++row) {
+        if (!crowded) labelled.emplace_back(at, &mark);
+    }
+    // After all the lines, so that none strikes through a label.
+    for (const auto& [at, mark] : labelled) {
+        const QColor color = theme.colorOf(mark->color, mark->shade);
+        const QString label = (mark->alarming ? "\u26a0 " : "") + oneLine(mark->label);
+        for (int row = 0; row < 3; ++row) {
             const double top = 7 + row * (QFontMetricsF(painter.font()).height() + 1);
             if (labels.place({at + 1, top}, label, theme.dark ? color : color.darker(125))) break;
         }

@@ -84,6 +84,7 @@ void measure(const std::string& path, const QElapsedTimer& sinceStart) {
     MainWindow window;
     Session& session = window.session();
     window.openSources({path});
+    window.resize(1280, 800);
     window.show();
     ChartGrid& grid = *window.findChild<ChartGrid*>("charts");
     runUntil([&] {
