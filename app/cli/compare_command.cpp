@@ -16,9 +16,14 @@ std::vector<std::string> comparedMetrics(const Options& options, const ChosenInp
     };
     const bool defaults = metrics.empty();
     if (defaults) metrics = defaultMetricsOf(*input.selection);
-    if (sortedBy.empty() || std::ranges::none_of(input.selection->runs, isMetric)) return metrics;
+    const auto run = std::ranges::find_if(input.selection->runs, isMetric);
+    if (sortedBy.empty() || run == input.selection->runs.end()) return metrics;
     if (defaults) {
-        std::erase(metrics, sortedBy);
+        // `loss` and `eval/loss` may be one series.
+        const auto idOf = [&](const std::string& metric) {
+            return input.selection->evaluator.leadingSeries(*run, metric).value_or(ScalarSeries{}).id;
+        };
+        std::erase_if(metrics, [&](const std::string& metric) { return idOf(metric) == idOf(sortedBy); });
         metrics.insert(metrics.begin(), sortedBy);
     } else if (std::ranges::find(metrics, sortedBy) == metrics.end()) {
         metrics.push_back(sortedBy);

@@ -122,6 +122,13 @@ private slots:
                          "1.0417 \u00b1 0.19"));
     }
 
+    void theSortedMetricShowsOnce() {
+        const ScratchFolder folder;
+        folder.write("log.csv", "step,val_loss\n0,2\n1,1\n");
+        QCOMPARE(runProgram({"compare", folder.path(), "--sort=loss", "--format=csv"}).out,
+                 "run,status,best(loss),best_step(loss),last(loss)\n.,open,1,1,1\n");
+    }
+
     void aPatternReadsALogOfOnesOwn() {
         const ScratchFolder folder;
         folder.write("job.log", "batch #7 cost 0.5\n");
