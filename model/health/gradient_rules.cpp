@@ -44,9 +44,8 @@ void addGradientEvidence(const std::vector<LayerOverview::Layer>& sizes, const T
         // Below this nothing moves a float32 weight, whatever the other layers do.
         constexpr double negligible = 1e-9;
         const double limit = std::max(share.value_or(0) * recentRange.high, negligible);
-        // A bias before a normalisation has no gradient in a healthy network.
         if (share && layer.points.size() >= 2 && recent[i] > 0 && recent[i] < limit &&
-            !mentionsAny(layer.id.name, {"bias"})) {
+            !mayLackGradient(layer.id.name)) {
             const auto small = [&](const Point& point, std::size_t /*index*/) {
                 return point.value.toDouble() < limit;
             };

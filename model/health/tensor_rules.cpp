@@ -102,7 +102,7 @@ private:
         }
         // Weights rest during evaluation, and a histogram's extremes can rest while the rest moves.
         const Statistics& last = measured.steps.back().second;
-        if (namesWeights(name) && training && last.zeros < last.count) {
+        if (namesWeights(name) && !mayLackGradient(name) && training && last.zeros < last.count) {
             const bool throughout = measured.steps.front().second.min == last.min &&
                                     measured.steps.front().second.max == last.max && last.min != last.max;
             checkEnding(Rule::UnchangedTensor, measured, "the same values", [&](const Statistics& s) {

@@ -112,6 +112,8 @@ private slots:
         QCOMPARE(rulesFiredBy(runWithTensor("fc.weight",
                                             [&](int step, int column) { return moving(std::min(step, 2), column); })),
                  "unchanged-tensor fc.weight@2");
+        QCOMPARE(rulesFiredBy(runWithTensor("weights/conv.bias", [&](int, int column) { return moving(0, column); })),
+                 "");
         QCOMPARE(rulesFiredBy(runWithTensor(
                      "fc.weight",
                      [&](int step, int column) { return step == 3 && column == 0 ? NAN : moving(step, column); })),
