@@ -1,55 +1,46 @@
 #include "model/points_writer.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
+
+#include "model/column_memory.h"
 
 namespace trialview {
 namespace {
 
 std::size_t widthOf(ColumnType type) { return type == ColumnType::Float32 ? sizeof(float) : sizeof(double); }
 
-/// While a thread allocates megabytes of points, the heap just past its newest block is what it will touch next. Asking
-/// for huge pages there saves a page fault for every 4 KiB. It is only a hint, so a refusal does not matter.
-std::unique_ptr<std::byte[]> allocateColumns(std::size_t bytes) {
-    constexpr std::size_t hugePage = 2 << 20;
-    thread_local std::size_t sinceHint = 0;
-    auto storage = std::make_unique_for_overwrite<std::byte[]>(bytes);
-    if ((sinceHint += bytes) >= hugePage) {
-        sinceHint = 0;
-        const std::size_t toBoundary = hugePage - reinterpret_cast<std::uintptr_t>(storage.get()) % hugePage;
-        ::madvise(storage.get() + toBoundary, 8 * hugePage, MADV_HUGEPAGE);
-    }
-    return storage;
-}
-
 // Within this bound, first + stride * index cannot overflow.
 bool fitsStride(std::int64_t step) { return step > -(std::int64_t{1} << 46) && step < (std::int64_t{1} << 46); }
 
 template <class T>
 void describeValues(Block& block, const T* values) {
-    std::size_t first = 0;
-    while (first + 1 < block.size && std::isnan(values[first])) ++first;
-    T low = values[first];
-    T high = low;
-    block.lowest = block.highest = static_cast<std::uint32_t>(first);
-    block.allFinite = first == 0 && std::isfinite(low);
-    for (std::size_t i = first + 1; i < block.size; ++i) {
-        const T value = values[i];
-        if (value >= low && value <= high) [[likely]] {
-            continue;
-        }
-        block.allFinite = block.allFinite && std::isfinite(value);
-        if (value < low) {
-            low = value;
-            block.lowest = static_cast<std::uint32_t>(i);
-        } else if (value > high) {
-            high = value;
-            block.highest = static_cast<std::uint32_t>(i);
-        }
+    const T* const end = values + block.size;
+    const T* const first = std::find_if(values, end - 1, [](T value) { return !std::isnan(value); });
+    // Lanes without branches become vector instructions. A comparison with NaN fails, which passes over it.
+    constexpr std::ptrdiff_t lanes = 8;
+    std::array<T, lanes> lows{}, highs{};
+    std::array<std::uint32_t, lanes> nans{};
+    lows.fill(*first);
+    highs.fill(*first);
+    const auto note = [&](std::size_t lane, T value) {
+        lows[lane] = value < lows[lane] ? value : lows[lane];
+        highs[lane] = value > highs[lane] ? value : highs[lane];
+        nans[lane] += static_cast<std::uint32_t>(std::isnan(value));
+    };
+    const T* at = values;
+    for (; end - at >= lanes; at += lanes) {
+        for (std::size_t lane = 0; lane < lanes; ++lane) note(lane, at[lane]);
     }
+    for (; at < end; ++at) note(0, *at);
+
+    const T low = std::ranges::min(lows);
+    const T high = std::ranges::max(highs);
+    block.allFinite = nans == decltype(nans){} && std::isfinite(low) && std::isfinite(high);
+    block.lowest = static_cast<std::uint32_t>(std::find(first, end - 1, low) - values);
+    block.highest = static_cast<std::uint32_t>(std::find(first, end - 1, high) - values);
 }
 
 /// Returns whether the steps rise strictly.
@@ -76,9 +67,8 @@ bool describeTimes(Block& block) {
     block.times = anyTime;
     if (!block.time.present()) return false;
     const auto* times = block.time.as<double>();
-    std::size_t rises = 0;
-    for (std::size_t i = 1; i < block.size; ++i) rises += times[i] > times[i - 1] ? 1 : 0;
-    if (rises + 1 == block.size && !std::isnan(times[0])) {
+    const auto failsToRise = [](double earlier, double later) { return !(later > earlier); };
+    if (std::adjacent_find(times, times + block.size, failsToRise) == times + block.size && !std::isnan(times[0])) {
         block.times = {times[0], times[block.size - 1]};
         return true;
     }
@@ -138,6 +128,8 @@ void PointsWriter::add(const Point& point) {
     if (!layout_.steps) nextStep_ = point.step + stride_;
     const bool plain = layout_ == Layout{.value = ColumnType::Float32, .times = true};
     plainCapacity_ = plain && size_ > 1 ? capacity_ : 0;
+    const bool printed = layout_.value == ColumnType::Float64 && !layout_.steps && !layout_.globalSteps;
+    printedCapacity_ = printed && size_ > 1 ? capacity_ : 0;
 }
 
 void PointsWriter::reallocate(Layout layout, std::size_t capacity) {
@@ -192,7 +184,7 @@ void PointsWriter::seal() {
     sealed_.append(std::move(block));
 
     columns_ = {};
-    size_ = capacity_ = plainCapacity_ = 0;
+    size_ = capacity_ = plainCapacity_ = printedCapacity_ = 0;
     stride_ = 0;
 }
 

@@ -18,6 +18,19 @@ public:
         }
     }
 
+    /// The usual point of a text file: a float64, one stride after the last.
+    void add(std::int64_t step, double time, double epoch, double value) {
+        if (size_ < printedCapacity_ && step == nextStep_ && (layout_.times || std::isnan(time)) &&
+            (layout_.epochs || std::isnan(epoch))) [[likely]] {
+            if (layout_.times) columns_.times[size_] = time;
+            if (layout_.epochs) columns_.epochs[size_] = epoch;
+            static_cast<double*>(columns_.values)[size_++] = value;
+            nextStep_ += stride_;
+        } else {
+            add({step, step, time, epoch, Number(value)});
+        }
+    }
+
     void add(const Point& point);
 
     /// Asks the processor for the memory that the next usual point will touch.
@@ -64,7 +77,7 @@ private:
     Columns columns_;
 
     std::int64_t firstStep_ = 0;
-    std::uint32_t capacity_ = 0;
+    std::uint32_t capacity_ = 0, printedCapacity_ = 0;
     Layout layout_;
     std::unique_ptr<std::byte[]> storage_;
     Points sealed_;

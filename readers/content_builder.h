@@ -25,7 +25,7 @@ public:
     ScalarTrack& track(TrackId id) { return content_.scalars[id]; }
     PointsWriter& writer(TrackId id) { return writers_[id]; }
     void add(TrackId id, std::int64_t step, double value, double epoch = notANumber, double time = notANumber) {
-        writers_[id].add({step, step, time, epoch, Number(value)});
+        writers_[id].add(step, time, epoch, value);
     }
 
     void add(const TrackKey& key, TensorRecord record);

@@ -95,18 +95,20 @@ std::string_view numberIn(std::string_view value) {
     return body[size] == fieldKey(wire::Value::kSimpleValueFieldNumber, WireType::Fixed32) ? body.substr(0, size) : "";
 }
 
-/// Compares by words, and may read up to seven bytes past either end.
-inline bool sameBytes(const char* a, const char* b, std::size_t size) {
-    std::uint64_t difference = 0;
-    for (; size >= 8; size -= 8, a += 8, b += 8)
-        difference |= loadLittle<std::uint64_t>(a) ^ loadLittle<std::uint64_t>(b);
-    const std::uint64_t rest = (std::uint64_t{1} << (8 * size)) - 1;
-    return (difference | ((loadLittle<std::uint64_t>(a) ^ loadLittle<std::uint64_t>(b)) & rest)) == 0;
+/// Compares by words, of which the last overlaps. It may read up to seven bytes past either end.
+[[gnu::always_inline]] inline bool sameBytes(const char* a, const char* b, std::size_t size) {
+    const auto differenceAt = [&](std::size_t at) {
+        return loadLittle<std::uint64_t>(a + at) ^ loadLittle<std::uint64_t>(b + at);
+    };
+    if (size < 8) return (differenceAt(0) & ((std::uint64_t{1} << (8 * size)) - 1)) == 0;
+    std::uint64_t difference = differenceAt(0) | differenceAt(size - 8);
+    for (std::size_t at = 8; at + 8 < size; at += 8) difference |= differenceAt(at);
+    return difference == 0;
 }
 
 }  // namespace
 
-inline bool ScalarShortcut::fits(const Form& form, std::string_view body) const {
+[[gnu::always_inline]] inline bool ScalarShortcut::fits(const Form& form, std::string_view body) const {
     const char* const known = bodies_.data() + form.start;
     const std::size_t afterValue = form.valueAt + sizeof(float);
     return body.size() == form.size && sameBytes(known, body.data(), form.valueAt) &&

@@ -57,7 +57,7 @@ class PointsTest : public QObject {
         return points;
     }
 
-    /// By both of the writer's ways in, and in portions as a live reader takes them.
+    /// By each of the writer's ways in, and in portions as a live reader takes them.
     static Points written(const std::vector<Point>& points, std::mt19937& random) {
         const auto portion = 1 + random() % 40;
         Points all;
@@ -66,6 +66,8 @@ class PointsTest : public QObject {
             if (point.value.type() == ColumnType::Float32 && point.globalStep == point.step &&
                 std::isnan(point.epoch)) {
                 writer.add(point.step, point.time, point.value.toFloat32());
+            } else if (point.value.type() == ColumnType::Float64 && point.globalStep == point.step) {
+                writer.add(point.step, point.time, point.epoch, point.value.toDouble());
             } else {
                 writer.add(point);
             }
