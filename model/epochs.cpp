@@ -7,7 +7,15 @@ namespace {
 
 bool isEpochCounter(const ScalarSeries& series) { return equalsIgnoringCase(series.id.metric, "epoch"); }
 
+bool knowsItsEpochs(const ScalarSeries& series) {
+    return series.epochOffset || !series.epochHints.empty() || series.points.hasEpochs();
+}
+
 }  // namespace
+
+bool canHaveEpochs(const Run& run) {
+    return std::ranges::any_of(run.scalars, knowsItsEpochs) || std::ranges::any_of(run.scalars, isEpochCounter);
+}
 
 Direction guessedDirection(std::string_view metric) {
     if (mentionsAny(metric, {"loss", "error", "perplexity", "entropy"})) return Direction::LowerIsBetter;
@@ -28,7 +36,7 @@ Direction directionOf(std::string_view metric, const Directions& chosen) {
 
 EpochFinder::EpochFinder(const Run& run, const ScalarSeries& series)
     : offset_(series.epochOffset), hints_(series.epochHints) {
-    knowsAny_ = offset_ || !series.epochHints.empty() || series.points.hasEpochs();
+    knowsAny_ = knowsItsEpochs(series);
     if (knowsAny_) return;
     const ScalarSeries* counter = nullptr;
     for (const ScalarSeries& other : run.scalars) {

@@ -56,5 +56,7 @@ struct EpochTable {
 };
 
 EpochTable epochTableOf(const Run& run);
+/// Without building the table.
+bool canHaveEpochs(const Run& run);
 
 }  // namespace trialview

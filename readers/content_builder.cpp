@@ -111,6 +111,7 @@ void ContentBuilder::flush() {
 
 std::shared_ptr<SourceContent> ContentBuilder::snapshot() {
     flush();
+    // The scalar tracks are set aside, to be copied on all cores.
     std::vector<ScalarTrack> scalars = std::exchange(content_.scalars, {});
     auto content = std::make_shared<SourceContent>(content_);
     content_.scalars = std::move(scalars);

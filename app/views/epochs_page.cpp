@@ -23,13 +23,6 @@ ChosenRun epochAsRun(const EpochTable& table, std::size_t row) {
     return run;
 }
 
-bool canHaveEpochs(const Run& run) {
-    return std::ranges::any_of(run.scalars, [](const ScalarSeries& series) {
-        return series.epochOffset || !series.epochHints.empty() || series.points.hasEpochs() ||
-               equalsIgnoringCase(series.id.metric, "epoch");
-    });
-}
-
 }  // namespace
 
 EpochsPage::EpochsPage(Session& session) : Page(session) {

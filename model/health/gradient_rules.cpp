@@ -6,13 +6,10 @@ double quantileOf(const Points& points, std::size_t begin, std::size_t end, doub
     constexpr std::size_t mostSamples = 256;
     const std::size_t stride = (end - begin) / mostSamples + 1;
     std::vector<double> values;
-    std::size_t start = 0;
-    for (const BlockPtr& block : points.blocks()) {
-        for (; begin < std::min(end, start + block->size); begin += stride) {
-            if (const double value = block->value.at(begin - start); std::isfinite(value)) values.push_back(value);
-        }
-        start += block->size;
-    }
+    anyValueIn(points, begin, end, stride, [&](double value) {
+        if (std::isfinite(value)) values.push_back(value);
+        return false;
+    });
     if (values.empty()) return notANumber;
     const auto middle = values.begin() + static_cast<std::ptrdiff_t>(static_cast<double>(values.size()) * share);
     std::nth_element(values.begin(), middle, values.end());

@@ -4,6 +4,20 @@
 
 namespace trialview {
 
+/// Calls `use` with every `stride`th value among the points [begin, end), until it returns true. Returns whether it
+/// did.
+template <class Use>
+bool anyValueIn(const Points& points, std::size_t begin, std::size_t end, std::size_t stride, Use use) {
+    std::size_t start = 0;
+    for (const BlockPtr& block : points.blocks()) {
+        for (; begin < std::min(end, start + block->size); begin += stride) {
+            if (use(block->value.at(begin - start))) return true;
+        }
+        start += block->size;
+    }
+    return false;
+}
+
 /// A quantile of the finite values among points [begin, end), from at most a few hundred of them. NaN if there is none.
 double quantileOf(const Points& points, std::size_t begin, std::size_t end, double share);
 inline double medianOf(const Points& points, std::size_t begin, std::size_t end) {

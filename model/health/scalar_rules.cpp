@@ -18,16 +18,10 @@ bool namesLoss(const SeriesId& id) {
 /// Whether the value rises by a finite `size` or more from one point to the next, among the points [begin, end).
 bool risesBy(const Points& points, std::size_t begin, std::size_t end, double size) {
     double previous = notANumber;
-    std::size_t start = 0;
-    for (const BlockPtr& block : points.blocks()) {
-        for (; begin < std::min(end, start + block->size); ++begin) {
-            const double value = block->value.at(begin - start);
-            const double rise = value - std::exchange(previous, value);
-            if (rise >= size && std::isfinite(rise)) return true;
-        }
-        start += block->size;
-    }
-    return false;
+    return anyValueIn(points, begin, end, 1, [&](double value) {
+        const double rise = value - std::exchange(previous, value);
+        return rise >= size && std::isfinite(rise);
+    });
 }
 
 class ScalarRules {
