@@ -69,6 +69,19 @@ private slots:
         QVERIFY2(contains(error, "key mismatch"), error.c_str());
     }
 
+    void aHostThatSshDoesNotKnowIsRefused() {
+        if (runToEnd({"rclone", "version"}).status != 0) QSKIP("rclone is not installed");
+        LoopbackRemote remote;
+        remote.served().write("job/log.csv", "step,loss\n0,0.5\n");
+        QVERIFY(remote.serve("sftp").has_value());
+        remote.home().write("known_hosts", "");
+        QVERIFY(contains(errorOf(remote.location("job")), "Log in once with ssh"));
+        fs::remove(remote.home().path("known_hosts"));
+        QVERIFY(contains(errorOf(remote.location("job")), "Log in once with ssh"));
+        remote.home().append("ssh_config", "StrictHostKeyChecking no\n");
+        QCOMPARE(errorOf(remote.location("job")), "");
+    }
+
     void aFileIsShownOnlyWhenItIsNoStepBack() {
         const ScratchFolder mirror;
         const Staging staging = Staging::enter(mirror.path(), {}).value();

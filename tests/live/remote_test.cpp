@@ -112,21 +112,6 @@ private slots:
         QCOMPARE(cachedOutline(location), "a[loss:2]");
     }
 
-    void aHostThatSshDoesNotKnowIsRefused() {
-        QFETCH_GLOBAL(const QString, protocol);
-        if (protocol != "sftp") QSKIP("Only SSH has host keys");
-        const auto fetchAnew = [&] {
-            Location location(remote_->location("bucket/job"));
-            return fetchFrom(location);
-        };
-        remote_->home().write("known_hosts", "");
-        QVERIFY(contains(fetchAnew(), "Log in once with ssh"));
-        fs::remove(remote_->home().path("known_hosts"));
-        QVERIFY(contains(fetchAnew(), "Log in once with ssh"));
-        remote_->home().append("ssh_config", "StrictHostKeyChecking no\n");
-        QCOMPARE(fetchAnew(), "");
-    }
-
     void oneFileCanBeNamed() {
         served().write("bucket/job/a/other.csv", "step,gain\n0,1\n");
         Location location(remote_->location("bucket/job/a/log.csv"));
