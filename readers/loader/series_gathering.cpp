@@ -68,10 +68,9 @@ Points joinedFiles(std::span<const SeriesFile> files, BlockMemo& memo) {
 }
 
 bool hasRealRepeats(const ScalarTrack& track) {
-    std::optional<std::int64_t> lastStep;
+    double highestStep = -infinity;
     return track.repeatsAreReal && std::ranges::any_of(track.points.blocks(), [&](const BlockPtr& block) {
-               return block->mayRepeatPoints ||
-                      std::exchange(lastStep, block->step.integerAt(block->size - 1)) == block->step.integerAt(0);
+               return block->mayRepeatPoints || block->steps.low <= std::exchange(highestStep, block->steps.high);
            });
 }
 

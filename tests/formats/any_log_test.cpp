@@ -54,6 +54,9 @@ private slots:
             "epoch 001: 3 / 7 loss=2.5, num_updates=2\nepoch 002: 3 / 7 loss=2.5, num_updates=9\n",
             "global loss 2:2.5 9:2.5");
         row("bare", "[0]\ttrain-rmse:0.5\n[1]\ttrain-rmse:0.25\n", "train train-rmse 0:0.5 1:0.25");
+        row("a variable's name", "batch_index=64 loss=2.5\nbatch_index=128 loss=1.5\n", "global loss 64:2.5 128:1.5");
+        row("ordinal", "1st epoch, loss is 2.5\n2nd epoch, loss is 1.5\n", "global loss 1:2.5 2:1.5");
+        row("glued to a rule", "====Epoch 1\nloss=2.5\n====Epoch 2\nloss=1.5\n", "global loss 1:2.5 2:1.5");
         row("glued", "Epoch1 loss=2.5\nEpoch2 loss=1.5\n", "global loss 1:2.5 2:1.5");
         row("inside a key", "iteration 5/ 9 | time per iteration (ms): 3.5 | loss: 2.5\n",
             "global loss 5:2.5; global time per iteration (ms) 5:3.5");
@@ -105,6 +108,11 @@ private slots:
 
     void fields_data() {
         addColumns();
+        row("after an abbreviation", "step 1\nEvent@Avg. F1: 2.5\nstep 2\nEvent@Avg. F1: 1.5\n",
+            "global Event@Avg. F1 1:2.5 2:1.5");
+        row("with a power", "epoch 1 | R^2=0.5\n", "global R^2 1:0.5");
+        row("after a comma", "epoch 1, step 10, loss, 0.5\nepoch 1, step 20, loss, 0.25\n",
+            "global loss 10:0.5 20:0.25");
         row("only spaces", "iter 0: loss 4.5, time 26.1ms, mfu 81.2%\n",
             "global loss 0:4.5; global mfu 0:81.2; global time 0:26.1");
         row("several words", "step 1 | lm loss: 2.5 | number of nan iterations: 0 | Top 1 acc: 0.5\n",
@@ -139,6 +147,16 @@ private slots:
 
     void modesAndLinesWithoutACounter_data() {
         addColumns();
+        row("training goes on after an evaluation",
+            "Step 1\nloss: 2.5\nStep 2\nloss: 2.0\nStep 3\nEvaluating\nacc: 0.5\nloss: 1.5\n",
+            "eval acc 3:0.5; global loss 1:2.5 2:2 3:1.5");
+        row("the planned epochs", "Epochs=60 | LR=0.5\nEpoch 1 loss=2.5 LR=0.25\n",
+            "global LR 1:0.25; global loss 1:2.5");
+        row("settings of a second start",
+            "Epoch 1 loss=2.5\nEvaluating\n2024-01-01 10:00:00 INFO - Config: {'seed': 1, 'loss': {'margin': 0.5}}\n",
+            "global loss 1:2.5");
+        row("shortened", "Epoch 1 | Tr Loss=2.5 Acc=0.5 | Va Loss=1.5 Acc=0.25\n",
+            "eval Acc 1:0.25; eval Va Loss 1:1.5; train Acc 1:0.5; train Tr Loss 1:2.5");
         row("a marked key leads",
             "Epoch 0/9\ntrain Loss: 2.5 Acc: 0.1\nval Loss: 3.5 Acc: 0.2\nBest val Acc: 0.2\n"
             "Epoch 1/9\ntrain Loss: 1.5 Acc: 0.3\nval Loss: 2.5 Acc: 0.4\n",
@@ -168,7 +186,7 @@ private slots:
             "2024-03-05 09:00:00,000 INFO step:10 loss: 2.5\n2024-03-05 09:00:01,000 INFO Validation: loss: 1.5\n",
             "eval loss 10:1.5; train loss 10:2.5");
         row("a setting named like a counter", "val_iter=10\nlog_every=5 iter=10\nEpoch 0 loss=2.5\nEpoch 1 loss=1.5\n",
-            "global log_every 10:5; global loss 0:2.5 1:1.5");
+            "global loss 0:2.5 1:1.5");
         row("a second training after a test",
             "Epoch: [0] [0/50] loss: 2.5 lr: 0.1\nTest: [1/4] loss: 9.5\nEpoch: [1] [0/20] lr: 0.2 loss: 1.5\n",
             "global loss 0:2.5 50:1.5; global lr 0:0.1 50:0.2");
@@ -228,6 +246,16 @@ private slots:
             "  Epoch  GPU_mem  box_loss\n  1/9  3.5G  1.5: 100%|##| 8/8 [00:01<00:00, 1it/s]\n"
             "  Class  Images  Box(P  mAP50): 100%|##| 2/2 [00:01<00:00, 1it/s]\n  all  128  0.5  0.25\n",
             "eval Images 1:128; eval P 1:0.5; eval mAP50 1:0.25; global GPU_mem 1:3.5; global box_loss 1:1.5");
+        row("YOLO checks its best weights",
+            "  Epoch  box_loss\n  1/9  1.5: 100%|##| 8/8 [00:01<00:00, 1it/s]\n"
+            "  Class  Images  mAP50\n  all  128  0.25\nValidating best.pt...\n  Class  Images  mAP50\n  all  128  "
+            "0.5\n",
+            "eval Images 1:128; eval mAP50 1:0.25; global box_loss 1:1.5");
+        row("Keras in plain letters",
+            "Epoch 1/2\n1/2 ========== 1s 1s/step - loss: 3.5\n2/2 ========== 2s 1s/step - loss: 2.5W0000 careful\n",
+            "global loss 1:2.5");
+        row("tensors under a header", "epoch\tloss\n1\ttensor(2.5, device='cuda:0')\n2\ttensor(1.5)\n",
+            "global loss 1:2.5 2:1.5");
         row("COCO", "step 5 loss 2.5\n Average Precision  (AP) @[ IoU=0.50 | area= all | maxDets=100 ] = 0.25\n",
             "eval AP@[IoU=0.50|area=all|maxDets=100] 5:0.25; global loss 5:2.5");
     }
@@ -246,6 +274,20 @@ private slots:
         row("no rise", "7: load=0.5\n3: load=0.7\n9: load=0.2\n1: load=0.4\n0: load=0.1\n", "");
     }
     void otherTextGivesNothing() { compareRow(); }
+
+    void aSecondAttemptKeepsValuesThatTheFirstHadToo() {
+        const std::string first = "step 1 loss=2.5 lr=0.5\nstep 2 loss=1.5 lr=0.25\n";
+        QCOMPARE(Loaded("train.log", first + "step 1 loss=3.5 lr=0.5\nstep 2 loss=1.5 lr=0.25\n").scalars().join("; "),
+                 "global loss 1:2.5 2:1.5 1:3.5 2:1.5; global lr 1:0.5 2:0.25 1:0.5 2:0.25");
+        QCOMPARE(Loaded("train.log", first + first).scalars().join("; "),
+                 "global loss 1:2.5 2:1.5; global lr 1:0.5 2:0.25");
+    }
+
+    void aHeadingWithANumberThatGaveNothingIsCounted() {
+        const auto content = readLog("step 1 ~ 0.5\nstep 2 ~ 0.25\nstep 3 ~ 0.125\n", 1);
+        QCOMPARE(content->unreadLines.size(), 1U);
+        QCOMPARE(content->unreadLines.front().count, 3U);
+    }
 
     void rotatedLogsJoinFromTheOldest() {
         COMPARE_LINES(Loaded(Files{{"a.log", "step=3 x=1\n"}, {"a.log.1", "step=2 x=1\n"}, {"a.log.2", "step=1 x=1\n"}})

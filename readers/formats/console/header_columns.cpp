@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "model/util/text.h"
 #include "readers/formats/console/key_text.h"
 #include "readers/formats/console/line_numbers.h"
+#include "readers/formats/console/log_words.h"
 #include "readers/kit/json_value.h"
 #include "readers/kit/scanner.h"
 #include "readers/kit/text_encoding.h"
@@ -29,6 +32,16 @@ std::vector<std::string> splitAtSpaces(std::string_view text, std::size_t leastS
 }
 
 constexpr bool separatesCells(char c) { return c == ' ' || c == '\t' || c == '|'; }
+
+/// `tensor(0.5, device='cuda:0')`. The number ends where the call does.
+bool takeWrappedNumber(std::string_view row, std::size_t at, LineNumber& number) {
+    const std::size_t open = row.find('(', at), close = row.find(')', at);
+    if (close == std::string_view::npos || open > close || !isNumberWrapper(row.substr(at, open - at)) ||
+        !takeNumberAt(row, open + 1, number))
+        return false;
+    number.end = static_cast<std::uint32_t>(close + 1);
+    return true;
+}
 
 Counter counterOfHeading(std::string_view name) {
     if (isOneOf(name, {"epochs", "ep"})) return Counter::Epoch;
@@ -89,7 +102,7 @@ bool HeaderColumns::readCells(std::string_view row, std::vector<Cell>& cells) {
         while (at < row.size() && separatesCells(row[at])) ++at;
         if (at == row.size()) return cells.size() > had;
         LineNumber number;
-        const bool isNumber = takeNumberAt(row, at, number);
+        const bool isNumber = takeNumberAt(row, at, number) || takeWrappedNumber(row, at, number);
         Cell& cell = cells.emplace_back();
         cell.value = number.value;
         cell.isNumber = isNumber && number.form != LineNumber::Form::Clock;
@@ -125,6 +138,7 @@ bool HeaderColumns::readRow(std::span<const Cell> cells, LineFields& fields) {
     if (headings == proven_.end()) return false;
     fields.clear();
     total_.reset();
+    hasClassRow_ = false;
     for (std::size_t i = 0; i < cells.size(); ++i) {
         const Heading& heading = (*headings)[i];
         const Cell& cell = cells[i];
@@ -164,6 +178,8 @@ bool HeaderColumns::readClassRow(std::string_view message, LineFields& fields) {
         cells_.size() != classHeadings_.size())
         return false;
     fields.clear();
+    // A further one is of the best weights, once training is over, and not of the last epoch.
+    if (std::exchange(hasClassRow_, !proven_.empty())) return true;
     for (std::size_t i = 0; i < cells_.size(); ++i) {
         if (cells_[i].isNumber) fields.values.push_back({classHeadings_[i], cells_[i].value, Mode::Eval});
     }

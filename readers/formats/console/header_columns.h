@@ -42,6 +42,7 @@ private:
     std::vector<std::string> classHeadings_;
     std::vector<Cell> cells_;
     std::optional<std::int64_t> total_;
+    bool hasClassRow_ = false;  ///< Since the last row of training.
 };
 
 }  // namespace trialview

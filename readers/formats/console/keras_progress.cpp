@@ -37,7 +37,8 @@ std::optional<KerasProgress::Frame> KerasProgress::frameIn(std::string_view mess
     const auto total = count && scanner.take("/") ? parseInteger(scanner.takeDigits()) : std::nullopt;
     if (!count || !total) return std::nullopt;
     const bool isOnlyOne = scanner.sees(" - ") && (contains(message, "s - ") || message.ends_with("s/step"));
-    const bool drawsBar = scanner.sees(" [=") || scanner.sees(" [.") || scanner.sees(" [>") || scanner.sees(" ━");
+    const bool drawsBar = scanner.sees(" [=") || scanner.sees(" [.") || scanner.sees(" [>") || scanner.sees(" ━") ||
+                          (scanner.sees(" =====") && contains(message, "s/step"));
     // A notebook drops the carriage return between two frames where a warning came between them.
     const std::size_t last = drawsBar && scanner.rest.size() > usualFrameBytes
                                  ? scanner.rest.rfind(fmt::format("{0}/{0} ", *total))
@@ -95,8 +96,8 @@ void KerasProgress::addValues(const FullFrame& frame, std::int64_t epoch, const 
         const std::size_t colon = field.find(": ");
         if (colon == std::string_view::npos) continue;
         Scanner number{field.substr(colon + 2)};
-        // "Epoch 1: saving" can follow.
-        const auto value = parseDouble(number.takeWhile([](char c) { return c != ' ' && c != 'E'; }));
+        // "Epoch 1: saving" or a warning can follow without a space.
+        const auto value = parseDouble(number.takeWhile([](char c) { return c != ' ' && c == lowered(c); }));
         if (value && std::ranges::find(values, field.substr(0, colon), &LogField::key) == values.end())
             values.push_back({field.substr(0, colon), *value});
     }

@@ -48,6 +48,7 @@ std::string_view lastKeyWord(std::string_view text) {
 /// `Avg. loss` is one key, and `Epoch finished. Loss` is not.
 bool endsSentence(std::string_view word) {
     constexpr std::size_t longestAbbreviation = 6;
+    word.remove_prefix(word.find_last_of("@_") + 1);
     return word.ends_with('.') &&
            (word.size() > longestAbbreviation || remarkIn(word.substr(0, word.size() - 1)) != Remark::None);
 }
@@ -60,7 +61,8 @@ std::string takeKey(std::string_view& text) {
         std::string_view before = rest.substr(0, rest.size() - word.size());
         const bool isRank =
             !word.empty() && allDigits(word) && equalsIgnoringCase(lastKeyWord(withoutFinalSpaces(before)), "top");
-        const bool isTextValue = before.ends_with('=');  // The `cpu` of `device=cpu loss=2`.
+        // The `cpu` of `device=cpu loss=2`, but not the heading in `====Epoch 1`.
+        const bool isTextValue = before.ends_with('=') && before != "=" && !before.ends_with("==");
         const bool joinsClauses = !key.empty() && (isOneOf(word, {"with", "and"}) || endsSentence(word));
         if ((!hasLetter(word) && !isRank) || isTextValue || joinsClauses || isLogLevel(word) ||
             (word.ends_with(".py") && !key.empty()))
@@ -138,6 +140,13 @@ KeyText keyTextOf(std::string_view text, bool followsNumber) {
         if (parts.hasMark() || !text.ends_with(dash)) continue;
         const std::string_view before = withoutFinalSpaces(text.substr(0, text.size() - dash.size()));
         if (counterNamed(lastKeyWord(before)) != Counter::None || namesMeasure(lastKeyWord(before))) text = before;
+    }
+    // `step 10, loss, 0.5`, as `print` with commas gives. In `0.5 loss, 0.1 rate` the word is the other number's.
+    if (!parts.hasMark() && text.ends_with(',')) {
+        const std::string_view before = text.substr(0, text.size() - 1);
+        const std::size_t comma = before.rfind(',');
+        const std::string_view word = trimmed(before.substr(comma + 1));
+        if (comma != std::string_view::npos && word == lastKeyWord(before) && namesMeasure(word)) text = before;
     }
     // `'loss': 2` and `[loss] 2`
     const std::size_t open = text.size() < 2 ? std::string_view::npos : text.find_last_of("'\"[", text.size() - 2);

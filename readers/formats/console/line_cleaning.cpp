@@ -209,8 +209,9 @@ void takeLoggerName(Scanner& scanner) {
     Scanner value = ahead;
     value.skipSpaces();
     const bool field = isDigit(value.peek()) || value.peek() == '-' || value.sees("nan") || value.sees("inf");
-    const bool isModeLabel = name.front() != lowered(name.front()) && modeAnnouncedBy(name);  // `Validation:`
-    if (!field && !isModeLabel && !isOneOf(name, {"step", "epoch"})) scanner = ahead;
+    // `Validation:` and `Config:` begin the message.
+    const bool isLabel = name.front() != lowered(name.front()) && (modeAnnouncedBy(name) || announcesSettings(name));
+    if (!field && !isLabel && !isOneOf(name, {"step", "epoch"})) scanner = ahead;
 }
 
 }  // namespace

@@ -136,7 +136,7 @@ std::size_t endOfWord(Characters line, std::size_t word) {
         const char c = line[at];
         if (isDigit(c) && !isDigit(line[at - 1]) && countsAt(line, word, at)) return at;
         if (continuesWord(c)) continue;
-        const bool joins = (c == '-' || c == '.' || c == '/') && isLetterOrDigit(line[at + 1]);
+        const bool joins = (c == '-' || c == '.' || c == '/' || c == '^') && isLetterOrDigit(line[at + 1]);
         const std::string_view sofar = line.text.substr(word, at - word);
         const bool ranks = c == ' ' && isDigit(line[at + 1]) && line[line.afterDigits(at + 1)] != '.' &&
                            equalsIgnoringCase(sofar, "top");

@@ -53,6 +53,14 @@ void LogPoints::add(ContentBuilder& builder, TrackId id, double value, const Log
     const auto epochBits = std::bit_cast<std::uint64_t>(moment.epoch);
     const bool repeats = state.lastStep == moment.step && state.lastBits == bits && state.lastEpochBits == epochBits;
     if (!isNew && repeats && !moment.sharesStep) return;
+    if (isNew) {
+        state.firstStep = moment.step;
+        state.firstBits = bits;
+    } else if (moment.step < state.lastStep) {
+        state.wentBack = true;
+        holdsAttempts_ = holdsAttempts_ || (state.standing.isProven && moment.step <= state.firstStep &&
+                                            (moment.step != state.firstStep || bits != state.firstBits));
+    }
     state.lastStep = moment.step;
     state.lastBits = bits;
     state.lastEpochBits = epochBits;
@@ -85,6 +93,7 @@ void LogPoints::finish(ContentBuilder& builder, bool isEstimators) const {
         ScalarTrack& track = builder.track(id);
         const Standing& standing = tracks_[id].standing;
         if (!isShown(id)) track.points = {};
+        track.repeatsAreReal = track.repeatsAreReal || (holdsAttempts_ && tracks_[id].wentBack);
         track.key.worker.erase(0, markOf(standing.tier).size());
         const bool unmarked = track.key.mode == Mode::Global && splitModeMarker(track.key.name).mode == Mode::Global;
         if (isEstimators && standing.mayBeEstimators && unmarked) track.key.mode = Mode::Train;

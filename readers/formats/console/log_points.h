@@ -59,15 +59,17 @@ public:
 private:
     struct TrackState {
         Standing standing;
-        bool hasPoints = false;
-        std::int64_t lastStep = 0;
-        std::uint64_t lastBits = 0, lastEpochBits = 0;
+        bool hasPoints = false, wentBack = false;
+        std::int64_t firstStep = 0, lastStep = 0;
+        std::uint64_t firstBits = 0, lastBits = 0, lastEpochBits = 0;
         TrackId next = 0;  ///< The track that followed last time.
     };
 
     std::vector<TrackState> tracks_;
     TrackId last_ = 0;
     std::optional<Tier> bestTier_;
+    /// Training began anew with other values, so a value that comes again at its step was measured again.
+    bool holdsAttempts_ = false;
 };
 
 /// Where a layout of several lines puts its values. A layout's `take` returns whether the line was its own.

@@ -19,20 +19,28 @@ std::optional<Rank> rankOf(Counter counter) {
     }
 }
 
+/// `batch_index` and `cur_epoch` are the names of variables that count.
+std::string_view withoutIndexWords(std::string_view word) {
+    const std::size_t joint = word.find('_');
+    if (joint == std::string_view::npos) return word;
+    const std::string_view first = word.substr(0, joint), second = word.substr(joint + 1);
+    if (isOneOf(second, {"id", "idx", "index", "i", "no", "num", "number"})) return first;
+    return isOneOf(first, {"cur", "curr", "current", "i"}) ? second : word;
+}
+
 std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
     const Counter counter = counterNamed(word);
     if (const auto rank = rankOf(counter)) return CounterKey{false, *rank};
     if (counter == Counter::Epoch) return CounterKey{true, Rank::Step};
-    if (isOneOf(word, {"epoch_id", "epoch_idx", "epoch_num", "cur_epoch", "current_epoch", "epoc", "epcoh", "轮次",
-                       "轮数"}) ||
+    word = withoutIndexWords(word);
+    if (isOneOf(word, {"epoch", "epoc", "epcoh", "轮次", "轮数"}) ||
         (opensLine && isOneOf(word, {"ep", "epo", "epochs"})))
         return CounterKey{true, Rank::Loose};
     if (isOneOf(word, {"episode", "episodes", "round", "generation"})) return CounterKey{false, Rank::Episode};
-    if (isOneOf(word, {"steps",     "iters",     "iterations", "it",         "itr",       "iter_num",
-                       "update",    "updates",   "batch",      "batches",    "minibatch", "mini-batch",
-                       "batch_id",  "batch_idx", "batch_num",  "timestep",   "timesteps", "num_timesteps",
-                       "num_steps", "total_it",  "total_step", "total_iter", "g_step",    "idx",
-                       "训练次数",  "迭代次数"}))
+    if (isOneOf(word, {"steps",    "iters",     "iterations",    "it",        "itr",      "iter",       "iteration",
+                       "step",     "update",    "updates",       "batch",     "batches",  "minibatch",  "mini-batch",
+                       "timestep", "timesteps", "num_timesteps", "num_steps", "total_it", "total_step", "total_iter",
+                       "g_step",   "idx",       "训练次数",      "迭代次数"}))
         return CounterKey{false, Rank::Loose};
     if (opensLine && isOneOf(word, {"sample", "image", "example"})) return CounterKey{false, Rank::Loose};
     if (opensLine && isOneOf(word, {"s", "t", "i", "n"})) return CounterKey{false, Rank::Bare};
@@ -46,6 +54,12 @@ std::optional<Mode> modeAnnouncedBy(std::string_view word) {
     if (isOneOf(word, {"test-set", "testset"})) return Mode::Test;
     const auto mode = modeOfWord(word);
     return mode == Mode::Global || mode == Mode::Predict ? std::nullopt : mode;
+}
+
+std::optional<Mode> modeShortenedTo(std::string_view word) {
+    if (isOneOf(word, {"tr", "trn"})) return Mode::Train;
+    if (isOneOf(word, {"va", "vl", "vld"})) return Mode::Eval;
+    return isOneOf(word, {"te", "tst"}) ? std::optional(Mode::Test) : std::nullopt;
 }
 
 Remark remarkIn(std::string_view word) {
@@ -94,7 +108,7 @@ bool isNumberWrapper(std::string_view word) {
 }
 
 bool isSettingName(std::string_view key) {
-    return key.starts_with("--") ||
+    return key.starts_with("--") || key.ends_with("_every") || key.ends_with("_interval") ||
            isOneOf(key, {"seed", "batch_size", "batchsize", "batch size", "epochs", "num_epochs", "n_epochs",
                          "max_epochs", "num_workers", "weight_decay", "momentum", "dropout", "hidden_size", "max_steps",
                          "warmup_steps", "gamma"});

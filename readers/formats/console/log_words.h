@@ -12,6 +12,8 @@ namespace trialview {
 
 /// Also `Evaluating` and the like, which announce a mode but mark no name.
 std::optional<Mode> modeAnnouncedBy(std::string_view word);
+/// `Tr` and `Va`, which mean a mode only before the name of a loss or score.
+std::optional<Mode> modeShortenedTo(std::string_view word);
 
 /// What a word outside any key says of the numbers near it.
 enum class Remark : std::uint8_t {

@@ -23,6 +23,8 @@ bool isTrainersKey(const std::string& key) {
     return key == "loss" || key == "train_runtime" || key.starts_with("eval_") || key.starts_with("test_runtime");
 }
 
+bool isOrdinalEnding(std::string_view unit) { return isOneOf(unit, {"st", "nd", "rd", "th"}); }
+
 /// Goes through a line's numbers from left to right, and says what each one is.
 class Interpreter {
 public:
@@ -35,6 +37,10 @@ public:
             i = opensDict(line_.gaps[i]) ? readDict(i) : readNumber(i);
         noteWords(line_.gaps.back());
         if (meaning_.values.empty()) addKeysAfterNumbers();
+        for (std::size_t i = line_.first; meaning_.values.empty() && i < line_.numbers.size(); ++i) {
+            const bool isFraction = !line_.isClock(i) && !line_.numbers[i].isWhole() && meaning_.epoch != i;
+            meaning_.hasStrayNumber = meaning_.hasStrayNumber || isFraction;
+        }
         return judged(std::move(meaning_), remarks_, line_.message, line_.numbers.size() - line_.first);
     }
 
@@ -103,6 +109,12 @@ private:
         }
         // `第 3 轮` is the third round.
         if (key.ends_with("第") && trimmed(line_.gaps[next]).starts_with("轮")) key = "epoch";
+        // `3th epoch`
+        if (const KeyText& after = line_.texts[i + 1];
+            key.empty() && after.unitIsAttached && isOrdinalEnding(after.unit)) {
+            const std::string_view noun = keyAfterNumber(std::string_view(line_.gaps[i + 1]).substr(after.unit.size()));
+            if (counterKeyOf(noun, false)) key = noun;
+        }
         // `Epoch(val)`
         if (const std::size_t open = key.rfind('('); key.ends_with(')') && open != std::string::npos) {
             const std::string_view base = trimmed(std::string_view(key).substr(0, open));
@@ -133,7 +145,7 @@ private:
     bool addCounter(const CounterKey& counter, std::size_t i, std::optional<std::size_t> total) {
         const KeyText& after = line_.texts[i + 1];
         const double scale = after.unitIsAttached ? scaleOfSuffix(after.unit, "step", false) : 1;
-        const bool hasUnit = !after.unit.empty() && after.unitIsAttached && scale == 1 && after.unit != "th";
+        const bool hasUnit = !after.unit.empty() && after.unitIsAttached && scale == 1 && !isOrdinalEnding(after.unit);
         const bool fits = counter.isEpoch ? std::isfinite(line_.numbers[i].value) : line_.isWhole(i) || scale > 1;
         if (hasUnit || !fits ||
             (counter.rank < Rank::Iteration && !counter.isEpoch && !line_.numbers[i].isWhole() && scale == 1))
@@ -151,6 +163,7 @@ private:
             if (meaning_.epoch) return true;
             meaning_.epoch = i;
             remarks_.epochIsNamed = counter.rank >= Rank::Iteration;
+            remarks_.epochIsPlural = equalsIgnoringCase(counter.word, "epochs") && !total;
             afterEpoch_ = total.value_or(i) + 1;
             return true;
         }
@@ -266,7 +279,9 @@ private:
 
     void giveMode(ShapeMeaning::Value& value) {
         const std::vector<std::string_view> words = split(value.name, ' ');
-        const auto modeOf = [](std::string_view word) {
+        const auto modeOf = [&](std::string_view word) {
+            if (value.isMeasure && words.size() == 2 && word == words.front() && modeShortenedTo(word))
+                return modeShortenedTo(word);
             const std::size_t begin = std::min(word.find_first_not_of('('), word.size());
             return modeAnnouncedBy(word.substr(begin, word.find_last_not_of(".)") + 1 - begin));
         };

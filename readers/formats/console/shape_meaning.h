@@ -47,6 +47,7 @@ struct ShapeMeaning {
     bool opensEpoch = false;     ///< Its epoch is that of the lines under it.
     bool showsTraining = false;  ///< It has a learning rate, or a value that is marked as training's.
     bool hasLoggerPrefix = false;
+    bool hasStrayNumber = false;  ///< It has no values, but a number with a fraction.
     bool isTensorFlows = false;
     Special special = Special::None;
 

@@ -98,7 +98,10 @@ void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string
 
 ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::string_view message,
                     std::size_t messageNumbers) {
-    if (isSettings(meaning, message) || (remarks.isIndented && isConstant(meaning, message)) || isBuildStep(message))
+    const bool plansEpochs = remarks.epochIsPlural && meaning.counts.empty() &&
+                             std::ranges::none_of(meaning.values, &Value::isMeasure);  // `Epochs=60 LR=0.1`
+    if (isSettings(meaning, message) || plansEpochs || (remarks.isIndented && isConstant(meaning, message)) ||
+        isBuildStep(message))
         return {.isTensorFlows = meaning.isTensorFlows};
     noteEstimatorLine(meaning, message);
     const bool hasNamed = remarks.epochIsNamed || std::ranges::any_of(meaning.counts, &Count::isNamedStep);

@@ -82,6 +82,7 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     }
     if (!hasField) return readHeading(line, state, context);
 
+    if (meaning.hasMeasure && !meaning.hasCounter()) followPass(meaning, state);
     std::optional<LogMoment> moment = momentOf(line, state, context);
     if (!moment && !meaning.hasCounter() && meaning.hasMeasure && !context.isEstimators)
         addUncounted(line, state, sink);
@@ -95,13 +96,21 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     addValues(line, state, *moment, sink, context);
 }
 
+// An evaluation is over when, after its results, a line comes that also came while there was none.
+void WorkerRecords::followPass(const ShapeMeaning& meaning, ShapeState& state) {
+    if (isEvaluation(pass_) && passHasResults_ && state.cameOutsidePass && !state.cameInPass) pass_ = Mode::Global;
+    passHasResults_ = isEvaluation(pass_);
+    state.cameInPass = state.cameInPass || passHasResults_;
+    state.cameOutsidePass = state.cameOutsidePass || (!passHasResults_ && !meaning.evaluates);
+}
+
 void WorkerRecords::readHeading(const ShapedLine& line, ShapeState& state, LogContext& context) {
     const ShapeMeaning& meaning = line.shape.meaning();
     if (!meaning.values.empty() && !meaning.hasCounter()) return;
     const double epoch = epochIn(line);
     if (!std::isnan(epoch)) {
         noteEpoch(epoch, meaning.opensEpoch, line.number, context);
-        state.wasUsed = true;
+        state.wasUsed = !meaning.hasStrayNumber;
     }
     const Count* count = meaning.counts.empty() ? nullptr : &meaning.counts.front();
     if (meaning.loneCount && isRisingHeading(line, *meaning.loneCount, state, context)) count = &*meaning.loneCount;
@@ -116,11 +125,14 @@ void WorkerRecords::readHeading(const ShapedLine& line, ShapeState& state, LogCo
             stepsAreReal_ =
                 stepsAreReal_ || (latestStep_ && step > *latestStep_) || (count->rank >= Rank::Job && meaning.epoch);
             latestStep_ = step;
-            isUnderHeading_ = state.wasUsed = true;
+            isUnderHeading_ = true;
+            state.wasUsed = !meaning.hasStrayNumber;
         }
     }
-    if (meaning.hasCounter() || meaning.announced != Mode::Global)
+    if (meaning.hasCounter() || meaning.announced != Mode::Global) {
         pass_ = isEvaluation(meaning.announced) ? meaning.announced : Mode::Global;
+        passHasResults_ = false;
+    }
 }
 
 bool WorkerRecords::isRisingHeading(const ShapedLine& line, const Count& count, ShapeState& state,

@@ -66,11 +66,13 @@ private:
         double lastEpoch = notANumber;
         std::size_t rises = 0, falls = 0, stands = 0, standsAcrossEpochs = 0;
         std::size_t trainingRecordsBefore = 0, lastLine = 0, risesApart = 0;
+        bool cameInPass = false, cameOutsidePass = false;
         bool cameInARow = false, showedProgress = false;
         bool hadDecimals = false, isPrintedTwice = false;
     };
 
     ShapeState& tally(const ShapedLine& line, const LogContext& context, bool& repeatsItself);
+    void followPass(const ShapeMeaning& meaning, ShapeState& state);
     void readHeading(const ShapedLine& line, ShapeState& state, LogContext& context);
     bool isRisingHeading(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state,
                          LogContext& context) const;
@@ -104,6 +106,7 @@ private:
     bool isAmongResults_ = false;                 ///< A score without a counter has come since the last record.
     std::optional<std::size_t> onlyHeadingLine_;  ///< While one heading is all that has counted.
     Mode pass_ = Mode::Global;                    ///< Of the evaluation that is going on.
+    bool passHasResults_ = false;
 
     /// The record before, to tell a line that two loggers printed.
     struct LastRecord {
