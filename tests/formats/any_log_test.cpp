@@ -155,6 +155,10 @@ private slots:
         row("settings of a second start",
             "Epoch 1 loss=2.5\nEvaluating\n2024-01-01 10:00:00 INFO - Config: {'seed': 1, 'loss': {'margin': 0.5}}\n",
             "global loss 1:2.5");
+        row("the framework's own remarks",
+            "Epoch 1\nloss=2.5\nI core/a.cc:4] Key hash: 7\nEpoch 2\nloss=1.5\nI core/a.cc:4] Key hash: 8\n"
+            "Epoch 3\nI core/a.cc:4] Key hash: 9\n",
+            "global loss 1:2.5 2:1.5");
         row("shortened", "Epoch 1 | Tr Loss=2.5 Acc=0.5 | Va Loss=1.5 Acc=0.25\n",
             "eval Acc 1:0.25; eval Va Loss 1:1.5; train Acc 1:0.5; train Tr Loss 1:2.5");
         row("a marked key leads",
@@ -256,6 +260,8 @@ private slots:
             "global loss 1:2.5");
         row("tensors under a header", "epoch\tloss\n1\ttensor(2.5, device='cuda:0')\n2\ttensor(1.5)\n",
             "global loss 1:2.5 2:1.5");
+        row("Lightning's version number", "Epoch 0: 100%|##| 6/6 [00:22<00:00, 0.27it/s, v_num=3, loss=0.5]\n",
+            "global loss 0:0.5");
         row("COCO", "step 5 loss 2.5\n Average Precision  (AP) @[ IoU=0.50 | area= all | maxDets=100 ] = 0.25\n",
             "eval AP@[IoU=0.50|area=all|maxDets=100] 5:0.25; global loss 5:2.5");
     }

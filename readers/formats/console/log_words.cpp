@@ -109,7 +109,8 @@ bool isNumberWrapper(std::string_view word) {
 
 bool isSettingName(std::string_view key) {
     return key.starts_with("--") || key.ends_with("_every") || key.ends_with("_interval") ||
-           isOneOf(key, {"seed", "batch_size", "batchsize", "batch size", "epochs", "num_epochs", "n_epochs",
+           key.ends_with("_token_id") ||
+           isOneOf(key, {"seed", "v_num", "batch_size", "batchsize", "batch size", "epochs", "num_epochs", "n_epochs",
                          "max_epochs", "num_workers", "weight_decay", "momentum", "dropout", "hidden_size", "max_steps",
                          "warmup_steps", "gamma"});
 }

@@ -33,6 +33,7 @@ public:
     ShapeMeaning interpret() {
         readPrefix(line_.prefix);
         remarks_.isIndented = line_.gaps.front().starts_with("  ");
+        remarks_.isFromRuntime = contains(line_.prefix, ".cc:") || contains(line_.message, ".cc:");
         for (std::size_t i = line_.first; i < line_.numbers.size();)
             i = opensDict(line_.gaps[i]) ? readDict(i) : readNumber(i);
         noteWords(line_.gaps.back());

@@ -98,8 +98,9 @@ void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string
 
 ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::string_view message,
                     std::size_t messageNumbers) {
-    const bool plansEpochs = remarks.epochIsPlural && meaning.counts.empty() &&
-                             std::ranges::none_of(meaning.values, &Value::isMeasure);  // `Epochs=60 LR=0.1`
+    const bool measures = std::ranges::any_of(meaning.values, &Value::isMeasure);
+    if (remarks.isFromRuntime && !measures && !meaning.hasCounter()) return {};
+    const bool plansEpochs = remarks.epochIsPlural && meaning.counts.empty() && !measures;  // `Epochs=60 LR=0.1`
     if (isSettings(meaning, message) || plansEpochs || (remarks.isIndented && isConstant(meaning, message)) ||
         isBuildStep(message))
         return {.isTensorFlows = meaning.isTensorFlows};

@@ -419,6 +419,7 @@ void WorkerRecords::readBar(const ShapedLine& line, const LogSink& sink) {
     }
     ++state.records;
     for (const ShapeMeaning::Value& value : meaning.values) {
+        if (isSettingName(value.name)) continue;
         const LogPoints::TrackId track =
             sink.points.trackFor(sink.builder, {value.name, 0, value.mode}, sink.worker, LogPoints::Tier::FinishedBars);
         sink.builder.track(track).key.stem = value.stem;
