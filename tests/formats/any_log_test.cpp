@@ -111,6 +111,7 @@ private slots:
         row("after an abbreviation", "step 1\nEvent@Avg. F1: 2.5\nstep 2\nEvent@Avg. F1: 1.5\n",
             "global Event@Avg. F1 1:2.5 2:1.5");
         row("with a power", "epoch 1 | R^2=0.5\n", "global R^2 1:0.5");
+        row("after a mode and a mark", "epoch 1 | val=acc=0.5\n", "eval acc 1:0.5");
         row("after a comma", "epoch 1, step 10, loss, 0.5\nepoch 1, step 20, loss, 0.25\n",
             "global loss 10:0.5 20:0.25");
         row("only spaces", "iter 0: loss 4.5, time 26.1ms, mfu 81.2%\n",
@@ -285,6 +286,9 @@ private slots:
         const std::string first = "step 1 loss=2.5 lr=0.5\nstep 2 loss=1.5 lr=0.25\n";
         QCOMPARE(Loaded("train.log", first + "step 1 loss=3.5 lr=0.5\nstep 2 loss=1.5 lr=0.25\n").scalars().join("; "),
                  "global loss 1:2.5 2:1.5 1:3.5 2:1.5; global lr 1:0.5 2:0.25 1:0.5 2:0.25");
+        QCOMPARE(
+            Loaded("train.log", first + "step 3 loss=1.0 lr=0.25\nstep 2 loss=1.25 lr=0.25\n").scalars().join("; "),
+            "global loss 1:2.5 2:1.5 3:1 2:1.25; global lr 1:0.5 2:0.25 3:0.25 2:0.25");
         QCOMPARE(Loaded("train.log", first + first).scalars().join("; "),
                  "global loss 1:2.5 2:1.5; global lr 1:0.5 2:0.25");
     }

@@ -54,15 +54,16 @@ bool endsSentence(std::string_view word) {
 }
 
 /// Takes the key off the end of `text`.
-std::string takeKey(std::string_view& text) {
+std::string takeKey(std::string_view& text, bool hasMark) {
     std::string key;
     for (std::string_view rest = text;;) {
         std::string_view word = lastKeyWord(rest);
         std::string_view before = rest.substr(0, rest.size() - word.size());
         const bool isRank =
             !word.empty() && allDigits(word) && equalsIgnoringCase(lastKeyWord(withoutFinalSpaces(before)), "top");
-        // The `cpu` of `device=cpu loss=2`, but not the heading in `====Epoch 1`.
-        const bool isTextValue = before.ends_with('=') && before != "=" && !before.ends_with("==");
+        // The `cpu` of `device=cpu loss=2`, but not the key in `====Epoch 1` or `val=acc=0.5`.
+        const bool isTextValue = before.ends_with('=') && before != "=" && !before.ends_with("==") &&
+                                 !(hasMark && key.empty() && namesMeasure(word));
         const bool joinsClauses = !key.empty() && (isOneOf(word, {"with", "and"}) || endsSentence(word));
         if ((!hasLetter(word) && !isRank) || isTextValue || joinsClauses || isLogLevel(word) ||
             (word.ends_with(".py") && !key.empty()))
@@ -153,12 +154,12 @@ KeyText keyTextOf(std::string_view text, bool followsNumber) {
     if (open != std::string_view::npos && text.back() == (text[open] == '[' ? ']' : text[open]) &&
         (text[open] != '[' || open == 0 || !isLetter(text[open - 1]))) {
         std::string_view inner = text.substr(open + 1, text.size() - open - 2);
-        if (std::string key = takeKey(inner); inner.empty() && !modeAnnouncedBy(key)) {
+        if (std::string key = takeKey(inner, false); inner.empty() && !modeAnnouncedBy(key)) {
             parts.key = std::move(key);
             text = text.substr(0, open);
         }
     } else {
-        parts.key = takeKey(text);
+        parts.key = takeKey(text, parts.hasMark());
     }
     parts.between = text;
     return parts;

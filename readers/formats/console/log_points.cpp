@@ -53,13 +53,10 @@ void LogPoints::add(ContentBuilder& builder, TrackId id, double value, const Log
     const auto epochBits = std::bit_cast<std::uint64_t>(moment.epoch);
     const bool repeats = state.lastStep == moment.step && state.lastBits == bits && state.lastEpochBits == epochBits;
     if (!isNew && repeats && !moment.sharesStep) return;
-    if (isNew) {
-        state.firstStep = moment.step;
-        state.firstBits = bits;
-    } else if (moment.step < state.lastStep) {
-        state.wentBack = true;
-        holdsAttempts_ = holdsAttempts_ || (state.standing.isProven && moment.step <= state.firstStep &&
-                                            (moment.step != state.firstStep || bits != state.firstBits));
+    if (isNew || moment.step >= state.highestStep) {
+        state.highestStep = moment.step;
+    } else if (std::has_single_bit(++state.pointsBehind)) {
+        revisits_.emplace_back(id, moment.step);
     }
     state.lastStep = moment.step;
     state.lastBits = bits;
@@ -87,13 +84,31 @@ bool LogPoints::isShown(TrackId track) const {
     return standing.isProven && standing.tier == bestTier_;
 }
 
+bool LogPoints::holdsSeveralStarts(ContentBuilder& builder) const {
+    return std::ranges::any_of(revisits_, [&](const auto& revisit) {
+        const auto [track, step] = revisit;
+        std::vector<std::uint64_t> values;
+        for (const BlockPtr& block : builder.track(track).points.blocks()) {
+            if (!block->steps.contains(static_cast<double>(step))) continue;
+            for (std::size_t i = 0; i < block->size; ++i) {
+                if (block->step.integerAt(i) == step)
+                    values.push_back(std::bit_cast<std::uint64_t>(block->value.at(i)));
+            }
+        }
+        const bool isCopy =
+            values.size() > 1 && std::ranges::adjacent_find(values, std::not_equal_to()) == values.end();
+        return isShown(track) && !isCopy;
+    });
+}
+
 void LogPoints::finish(ContentBuilder& builder, bool isEstimators) const {
     builder.flush();
+    const bool ranAgain = holdsSeveralStarts(builder);
     for (TrackId id = 0; id < tracks_.size(); ++id) {
         ScalarTrack& track = builder.track(id);
         const Standing& standing = tracks_[id].standing;
         if (!isShown(id)) track.points = {};
-        track.repeatsAreReal = track.repeatsAreReal || (holdsAttempts_ && tracks_[id].wentBack);
+        track.repeatsAreReal = track.repeatsAreReal || (ranAgain && tracks_[id].pointsBehind > 0);
         track.key.worker.erase(0, markOf(standing.tier).size());
         const bool unmarked = track.key.mode == Mode::Global && splitModeMarker(track.key.name).mode == Mode::Global;
         if (isEstimators && standing.mayBeEstimators && unmarked) track.key.mode = Mode::Train;

@@ -59,17 +59,21 @@ public:
 private:
     struct TrackState {
         Standing standing;
-        bool hasPoints = false, wentBack = false;
-        std::int64_t firstStep = 0, lastStep = 0;
-        std::uint64_t firstBits = 0, lastBits = 0, lastEpochBits = 0;
-        TrackId next = 0;  ///< The track that followed last time.
+        bool hasPoints = false;
+        std::int64_t lastStep = 0, highestStep = 0;
+        std::uint64_t lastBits = 0, lastEpochBits = 0;
+        std::size_t pointsBehind = 0;  ///< At a step below the highest before them.
+        TrackId next = 0;              ///< The track that followed last time.
     };
+
+    /// Whether steps that come again have other values, which means that training ran again and was not printed twice.
+    bool holdsSeveralStarts(ContentBuilder& builder) const;
 
     std::vector<TrackState> tracks_;
     TrackId last_ = 0;
     std::optional<Tier> bestTier_;
-    /// Training began anew with other values, so a value that comes again at its step was measured again.
-    bool holdsAttempts_ = false;
+    /// A sample of the points that were behind: the first, second, fourth and so on of each track.
+    std::vector<std::pair<TrackId, std::int64_t>> revisits_;
 };
 
 /// Where a layout of several lines puts its values. A layout's `take` returns whether the line was its own.
