@@ -57,6 +57,11 @@ private slots:
         row("a variable's name", "batch_index=64 loss=2.5\nbatch_index=128 loss=1.5\n", "global loss 64:2.5 128:1.5");
         row("ordinal", "1st epoch, loss is 2.5\n2nd epoch, loss is 1.5\n", "global loss 1:2.5 2:1.5");
         row("glued to a rule", "====Epoch 1\nloss=2.5\n====Epoch 2\nloss=1.5\n", "global loss 1:2.5 2:1.5");
+        row("of the preparation", "making episode 0\nmaking episode 1\nEpoch 0\nloss: 2.5\nEpoch 1\nloss: 1.5\n",
+            "global loss 0:2.5 1:1.5");
+        row("left over from a progress line", "Epoch 0\nval loss: 2.5\nEpoch 1\n8 / 10 : cost = 3.5\nval loss: 1.5\n",
+            "eval val loss 0:2.5 1:1.5");
+        row("Caffe's", "NumIters,loss\n0.0,2.5\n1000.0,1.5\n", "global loss 0:2.5 1000:1.5");
         row("glued", "Epoch1 loss=2.5\nEpoch2 loss=1.5\n", "global loss 1:2.5 2:1.5");
         row("inside a key", "iteration 5/ 9 | time per iteration (ms): 3.5 | loss: 2.5\n",
             "global loss 5:2.5; global time per iteration (ms) 5:3.5");

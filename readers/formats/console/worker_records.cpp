@@ -92,6 +92,7 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     state.stepChanges += state.lastStep && state.lastStep != moment->step ? 1 : 0;
     state.lastStep = moment->step;
     ++state.records;
+    hasRecords_ = true;
     isAmongResults_ = !meaning.hasCounter() && (isAmongResults_ || meaning.hasMeasure);
     addValues(line, state, *moment, sink, context);
 }
@@ -161,6 +162,11 @@ void WorkerRecords::noteEpoch(double epoch, bool opens, std::size_t line, LogCon
         context.noteLesson();
     }
     if (std::isnan(latestEpoch_) && opens) {
+        // Headings that counted up with nothing under them were of the job's preparation.
+        if (stepsAreReal_ && !hasRecords_) {
+            latestStep_.reset();
+            stepsAreReal_ = false;
+        }
         onlyHeadingLine_ = line;
     } else if (epoch != latestEpoch_ || !opens) {
         onlyHeadingLine_.reset();
@@ -258,7 +264,8 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
         if (count->rank < Rank::Job) moment->step = advance(count->word, counted, total, context);
         latestStep_ = moment->step;
         // One line with no result in it may be a setting: `log_every=10 val_iter=10`.
-        stepsAreReal_ = stepsAreReal_ || meaning.hasMeasure || (isTrusted && state.rises > 0);
+        const bool isStray = count->rank == Rank::Bare && state.rises == 0 && hasRecords_ && !std::isnan(latestEpoch_);
+        stepsAreReal_ = stepsAreReal_ || (meaning.hasMeasure && !isStray) || (isTrusted && state.rises > 0);
         isUnderHeading_ = !std::isnan(heading_);
         pass_ = Mode::Global;
         trainingRecords_ += isTrusted ? 1 : 0;
@@ -435,7 +442,7 @@ void WorkerRecords::add(const LineFields& fields, const LogSink& sink, LogContex
         const bool mayStartAgain = total && fields.stepCounter < Counter::JobStep;
         latestStep_ =
             mayStartAgain ? advance("", asStep(static_cast<double>(*fields.step)), total, context) : *fields.step;
-        stepsAreReal_ = true;
+        stepsAreReal_ = hasRecords_ = true;
         sink.add(fields.values, {*latestStep_, fields.epoch}, true);
     } else if (fields.hasCounter()) {
         sink.add(fields.values, momentOfEpoch(fields.epoch), true);

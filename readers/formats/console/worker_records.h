@@ -97,6 +97,7 @@ private:
     std::vector<std::pair<std::string, StepClock>> clocks_;
     std::optional<std::size_t> trainingClock_;
     std::size_t trainingRecords_ = 0;
+    bool hasRecords_ = false;
 
     std::optional<std::int64_t> latestStep_;
     bool stepsAreReal_ = false;  ///< More than one stray `step 0` has set `latestStep_`.
