@@ -62,6 +62,19 @@ private slots:
         row("left over from a progress line", "Epoch 0\nval loss: 2.5\nEpoch 1\n8 / 10 : cost = 3.5\nval loss: 1.5\n",
             "eval val loss 0:2.5 1:1.5");
         row("Caffe's", "NumIters,loss\n0.0,2.5\n1000.0,1.5\n", "global loss 0:2.5 1000:1.5");
+        row("an episode with a point", "episode: 10.0, reward: 1.5\nepisode: 20.0, reward: 2.5\n",
+            "global reward 10:1.5 20:2.5");
+        row("after a logger's line number", "(a.py | 245) [100]\tauc: 0.5\n(a.py | 245) [200]\tauc: 0.75\n",
+            "global auc 100:0.5 200:0.75");
+        row("with a learning rate", "epoch 0 lr 0.5\ntrain_acc 1.5\nepoch 1 lr 0.25\ntrain_acc 2.5\nepoch 2 lr 0.125\n",
+            "global lr 0:0.5 1:0.25 2:0.125; train train_acc 0:1.5 1:2.5");
+        row("a number of samples", "Epoch 1\nVal 50 samples, loss: 2.5\nEpoch 2\nVal 50 samples, loss: 1.5\n",
+            "eval loss 1:2.5 2:1.5");
+        row("a test on the training set",
+            "Epoch: [0][0/9] Loss 2.5\nEpoch: [0][8/9] Loss 1.5\nTest: [0/9] Loss 7.5\nTest: [4/9] Loss 8.5\n",
+            "global Loss 0:2.5 8:1.5");
+        row("one step for several records", "step 1 loss=2.5 lr=0.5\nstep 1 loss=1.5 lr=0.5\n",
+            "global loss 1:2.5 1:1.5; global lr 1:0.5 1:0.5");
         row("glued", "Epoch1 loss=2.5\nEpoch2 loss=1.5\n", "global loss 1:2.5 2:1.5");
         row("inside a key", "iteration 5/ 9 | time per iteration (ms): 3.5 | loss: 2.5\n",
             "global loss 5:2.5; global time per iteration (ms) 5:3.5");
@@ -268,6 +281,12 @@ private slots:
             "global loss 1:2.5 2:1.5");
         row("Lightning's version number", "Epoch 0: 100%|##| 6/6 [00:22<00:00, 0.27it/s, v_num=3, loss=0.5]\n",
             "global loss 0:0.5");
+        row("boxes with a rounded step and a date",
+            "---\n| loss | 2.5 |\n| at | 06-12 00:54 |\n| lr | 0.5 |\n| step | 5e+04 |\n---\n"
+            "---\n| loss | 1.5 |\n| at | 06-12 00:55 |\n| lr | 0.5 |\n| step | 5e+04 |\n---\n",
+            "global loss 50000:2.5 50000:1.5; global lr 50000:0.5 50000:0.5");
+        row("episodes under a header", "Episode  Step  MeanLoss\n0  386  2.5\n20  900  1.5\n",
+            "global MeanLoss 386:2.5 900:1.5");
         row("COCO", "step 5 loss 2.5\n Average Precision  (AP) @[ IoU=0.50 | area= all | maxDets=100 ] = 0.25\n",
             "eval AP@[IoU=0.50|area=all|maxDets=100] 5:0.25; global loss 5:2.5");
     }

@@ -22,7 +22,8 @@ bool BoxTable::takeRow(std::string_view message) {
     const std::string_view key = trimmed(cells[1]);
     const auto value = parseDouble(trimmed(cells[2]));
     // `| epoch 6 | loss: 3 |` is a line of fields.
-    if (key.empty() || (!value && contains(trimmed(cells[2]), " "))) return false;
+    const bool isDate = isOpen() && !std::ranges::any_of(cells[2], isLetter);
+    if (key.empty() || (!value && !isDate && contains(trimmed(cells[2]), " "))) return false;
     ++rowsSinceRule_;
     const bool isIndented = cells[1].starts_with("  ");
     if (key.ends_with('/') && !value) {

@@ -45,7 +45,7 @@ bool takeWrappedNumber(std::string_view row, std::size_t at, LineNumber& number)
 
 Counter counterOfHeading(std::string_view name) {
     if (isOneOf(name, {"epochs", "ep"})) return Counter::Epoch;
-    return isOneOf(name, {"steps", "iters", "it", "itr", "batch"}) ? Counter::Iteration : counterNamed(name);
+    return isOneOf(name, {"steps", "iters", "it", "itr", "batch", "episode"}) ? Counter::Iteration : counterNamed(name);
 }
 
 /// Each way begins with the counter.

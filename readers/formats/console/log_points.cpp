@@ -31,11 +31,12 @@ void LogPoints::prove(TrackId track) {
     bestTier_ = std::min(bestTier_.value_or(standing.tier), standing.tier);
 }
 
-void LogPoints::addUncounted(ContentBuilder& builder, TrackId track, double value) {
+void LogPoints::addUncounted(ContentBuilder& builder, TrackId track, double value, bool isOptimised) {
     constexpr std::int64_t fewest = 5;
     const TrackState& state = tracks_[track];
     const std::int64_t step = state.hasPoints ? state.lastStep + 1 : 0;
-    if (step + 1 >= fewest && state.lastBits != std::bit_cast<std::uint64_t>(value)) prove(track);
+    hasUncountedLoss_ = hasUncountedLoss_ || isOptimised;
+    if (hasUncountedLoss_ && step + 1 >= fewest && state.lastBits != std::bit_cast<std::uint64_t>(value)) prove(track);
     add(builder, track, value, {step, notANumber, LogMoment::Origin::LatestStep});
 }
 

@@ -44,8 +44,9 @@ public:
     void add(ContentBuilder& builder, const std::vector<LogField>& values, std::string_view worker,
              const LogMoment& moment, bool mayBeEstimators = false);
 
-    /// Numbers a line's values by how many came before them. Five that change prove the track.
-    void addUncounted(ContentBuilder& builder, TrackId track, double value);
+    /// Numbers a line's values by how many came before them. Five that change prove the track, once a loss or
+    /// another value that training optimises has: scores alone are as likely a list of experiments.
+    void addUncounted(ContentBuilder& builder, TrackId track, double value, bool isOptimised);
 
     /// Whether the log has given records.
     bool hasProven() const { return bestTier_ == Tier::Records; }
@@ -72,6 +73,7 @@ private:
     std::vector<TrackState> tracks_;
     TrackId last_ = 0;
     std::optional<Tier> bestTier_;
+    bool hasUncountedLoss_ = false;
     /// A sample of the points that were behind: the first, second, fourth and so on of each track.
     std::vector<std::pair<TrackId, std::int64_t>> revisits_;
 };

@@ -40,7 +40,7 @@ std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
     if (isOneOf(word, {"steps",    "iters",     "iterations",    "it",        "itr",      "iter",       "iteration",
                        "step",     "update",    "updates",       "batch",     "batches",  "minibatch",  "mini-batch",
                        "timestep", "timesteps", "num_timesteps", "num_steps", "total_it", "total_step", "total_iter",
-                       "g_step",   "idx",       "训练次数",      "迭代次数"}))
+                       "g_step",   "global_t",  "idx",           "训练次数",  "迭代次数"}))
         return CounterKey{false, Rank::Loose};
     if (opensLine && isOneOf(word, {"sample", "image", "example"})) return CounterKey{false, Rank::Loose};
     if (opensLine && isOneOf(word, {"s", "t", "i", "n"})) return CounterKey{false, Rank::Bare};

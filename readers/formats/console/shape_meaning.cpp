@@ -149,7 +149,7 @@ private:
         const bool hasUnit = !after.unit.empty() && after.unitIsAttached && scale == 1 && !isOrdinalEnding(after.unit);
         const bool fits = counter.isEpoch ? std::isfinite(line_.numbers[i].value) : line_.isWhole(i) || scale > 1;
         if (hasUnit || !fits ||
-            (counter.rank < Rank::Iteration && !counter.isEpoch && !line_.numbers[i].isWhole() && scale == 1))
+            (counter.rank < Rank::Episode && !counter.isEpoch && !line_.numbers[i].isWhole() && scale == 1))
             return false;
         if (mentionsAny(counter.before, {"best"}) && meaning_.hasCounter()) return true;
         noteWords(counter.before);
@@ -190,6 +190,7 @@ private:
         const bool isAdjacent = std::ranges::all_of(looseWordsOf(line_.gaps[i]),
                                                     [](auto word) { return modeAnnouncedBy(word).has_value(); });
         const bool namesItsThings = after.starts_with(' ') && !words.empty() && isCountedThing(words.front());
+        if (!total && after.starts_with(' ') && !words.empty() && isOneOf(words.front(), {"samples", "images"})) return;
         const bool followsEpoch =
             afterEpoch_ == i && isAdjacent &&
             (total || text.bracket == '[' || (isOnly(line_.gaps[i], ", ") && after.starts_with(']')));
@@ -203,7 +204,7 @@ private:
         } else if (!hasFields() &&
                    (isAdjacent || text.bracket == '[' ||
                     isOnly(text.between.substr(text.between.find_last_of("]:") + 1), " ")) &&
-                   !sawNumber_) {
+                   (!sawNumber_ || (text.bracket == '[' && after.starts_with("]\t")))) {
             meaning_.counts.push_back({i, total, "", Rank::Bare});
             afterBare_ = total.value_or(i) + 1;
             if (i == 0 && !total && isOnly(line_.gaps[i], " ") && after.starts_with(": ")) meaning_.label = i;

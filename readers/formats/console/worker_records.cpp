@@ -88,7 +88,7 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
         addUncounted(line, state, sink);
     if (!moment || isDouble(line, state, *moment, repeatsItself)) return;
     const bool isCoarse = moment->origin != Origin::PrintedStep || meaning.counts[state.falseCounts].scale > 1;
-    moment->sharesStep = isCoarse && state.lastStep == moment->step;
+    moment->sharesStep = (isCoarse || !repeatsItself) && state.lastStep == moment->step;
     state.stepChanges += state.lastStep && state.lastStep != moment->step ? 1 : 0;
     state.lastStep = moment->step;
     ++state.records;
@@ -241,7 +241,7 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
     const bool isTrusted =
         meaning.isSure || meaning.hasMeasure || (count != nullptr && state.rises >= 2 + 2 * state.falls);
     const bool leads = isTrusted || (count != nullptr && count->rank > Rank::Bare && !stepsAreReal_);
-    if (!std::isnan(ownEpoch) && (isTrusted || state.changes > 0))
+    if (!std::isnan(ownEpoch) && (isTrusted || meaning.opensEpoch || state.changes > 0))
         noteEpoch(ownEpoch, meaning.opensEpoch, line.number, context);
     if (count == nullptr) {
         if (std::isnan(ownEpoch))
@@ -311,7 +311,8 @@ std::optional<LogMoment> WorkerRecords::momentInPass(const ShapedLine& line, con
                                     inNewEpoch;
         const bool beganAgain = state.lastCount && value <= *state.lastCount && trainingWentOn && !hasTrainingsTotal &&
                                 (!latestStep_ || counted < *latestStep_ / 2 || value == *state.lastCount);
-        const bool runsThroughPass = isInARow && total && clock != nullptr && !hasTrainingsTotal;
+        const bool runsThroughPass =
+            isInARow && total && clock != nullptr && (!hasTrainingsTotal || counted < clock->lastCount());
         if ((beganAgain && !isSurelyStep) || runsThroughPass) {
             state.passCount = state.cameInARow ? PassCount::Progress : PassCount::Size;
             context.lessons.passCounts[line.shape.key()] = state.passCount;
@@ -408,7 +409,8 @@ void WorkerRecords::addUncounted(const ShapedLine& line, ShapeState& state, cons
         const LogPoints::TrackId track =
             sink.points.trackFor(sink.builder, {value.name, 0, mode}, sink.worker, LogPoints::Tier::Uncounted);
         sink.builder.track(track).key.stem = value.stem;
-        sink.points.addUncounted(sink.builder, track, line.numbers[value.number].value * value.scale);
+        sink.points.addUncounted(sink.builder, track, line.numbers[value.number].value * value.scale,
+                                 mentionsAny(value.name, {"loss", "reward", "cost", "ppl", "perplex"}));
         state.uncountedTrack = track;
     }
 }
@@ -435,6 +437,14 @@ void WorkerRecords::readBar(const ShapedLine& line, const LogSink& sink) {
     }
 }
 
+// A step that is printed as `5.02e+04` stands for several records.
+bool WorkerRecords::sharesStep(const LineFields& fields, std::int64_t step) {
+    LastRecord record{fields.values.size(), 0, step};
+    for (const LogField& field : fields.values) record.hash = mixedIn(record.hash, field.value);
+    const std::optional<LastRecord> before = std::exchange(lastLayoutRecord_, record);
+    return before && before->step == step && before->shape == record.shape && before->hash != record.hash;
+}
+
 void WorkerRecords::add(const LineFields& fields, const LogSink& sink, LogContext& context,
                         std::optional<std::int64_t> total) {
     if (!std::isnan(fields.epoch)) latestEpoch_ = fields.epoch;
@@ -443,7 +453,8 @@ void WorkerRecords::add(const LineFields& fields, const LogSink& sink, LogContex
         latestStep_ =
             mayStartAgain ? advance("", asStep(static_cast<double>(*fields.step)), total, context) : *fields.step;
         stepsAreReal_ = hasRecords_ = true;
-        sink.add(fields.values, {*latestStep_, fields.epoch}, true);
+        sink.add(fields.values, {*latestStep_, fields.epoch, Origin::PrintedStep, sharesStep(fields, *latestStep_)},
+                 true);
     } else if (fields.hasCounter()) {
         sink.add(fields.values, momentOfEpoch(fields.epoch), true);
     }

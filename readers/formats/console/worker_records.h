@@ -88,6 +88,7 @@ private:
     LogMoment momentOfEpoch(double epoch) const;
     std::optional<LogMoment> latestMoment() const;
     bool isDouble(const ShapedLine& line, ShapeState& state, const LogMoment& moment, bool repeatsItself);
+    bool sharesStep(const LineFields& fields, std::int64_t step);
     void addUncounted(const ShapedLine& line, ShapeState& state, const LogSink& sink) const;
     static bool isProven(const ShapeMeaning& meaning, const ShapeState& state, const LogSink& sink);
     void addValues(const ShapedLine& line, ShapeState& state, const LogMoment& moment, const LogSink& sink,
@@ -115,7 +116,7 @@ private:
         std::uint64_t hash = 0;
         std::int64_t step = 0;
     };
-    std::optional<LastRecord> lastRecord_;
+    std::optional<LastRecord> lastRecord_, lastLayoutRecord_;
 };
 
 }  // namespace trialview
