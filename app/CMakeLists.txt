@@ -9,7 +9,8 @@ target_link_libraries(trialview_app
 target_compile_definitions(trialview_app PRIVATE TRIALVIEW_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(trialview_app PRIVATE
     <QtWidgets> <QChart> <filesystem> <set> <stop_token> <fmt/format.h> <tl/expected.hpp>)
-qt_add_resources(trialview_app icon PREFIX / BASE ../resources FILES ../resources/icon.svg ../resources/icons.svg)
+qt_add_resources(trialview_app icon PREFIX / BASE ../resources FILES
+    ../resources/icon.svg ../resources/icons.svg ../resources/report.css ../resources/report.js)
 
 add_executable(trialview main.cpp)
 target_link_libraries(trialview PRIVATE trialview_app)

@@ -79,8 +79,12 @@ private:
 }  // namespace
 
 void copyChart(const ChartView& view) {
-    QApplication::clipboard()->setImage(
-        figureImage({{view.frame().plot(), view.frame().zoomed()}}, {.dark = view.frame().colors().dark}));
+    const auto draw = [chart = FigureChart{view.frame().plot(), view.frame().zoomed()},
+                       style = FigureStyle{.dark = view.frame().colors().dark}](const std::stop_token& /*stop*/) {
+        return figureImage(layOutFigure({{chart}, style}, style), style.dpi);
+    };
+    static auto* const copying = new LatestJob;
+    copying->run(draw, [](const QImage& image) { QApplication::clipboard()->setImage(image); });
 }
 
 void addChartActions(QMenu& menu, ChartView& view) {

@@ -13,10 +13,9 @@ constexpr double colorBarWidth = 74;
 
 }  // namespace
 
-ChartCaptions::ChartCaptions(PlotPtr plot, const Theme& theme, const QFont& font, QSizeF size, bool forPrint)
+ChartCaptions::ChartCaptions(PlotPtr plot, const Theme& theme, const QFont& font, QSizeF size)
     : plot_(std::move(plot)), theme_(&theme), small_(font), bold_(font), size_(size) {
-    // In pixels, so that a figure is laid out alike on every device.
-    const int pixels = forPrint ? 13 : QFontInfo(font).pixelSize();
+    const int pixels = QFontInfo(font).pixelSize();
     small_.setPixelSize(pixels * 7 / 8);
     bold_.setPixelSize(pixels);
     bold_.setWeight(QFont::DemiBold);
@@ -24,14 +23,12 @@ ChartCaptions::ChartCaptions(PlotPtr plot, const Theme& theme, const QFont& font
     const double line = metrics.height();
     titleRoom_ = size.width() - 2 * captionMargin;
 
-    // On screen, the title already says what the y axis is.
-    yTitle_ = forPrint || plot_->right || !(plot_->title.contains(plot_->y.title) || plot_->hasOwnTitle)
-                  ? plot_->y.title
-                  : QString();
-    const int rowsOnScreen = size.height() > 450 ? 3 : 2;
-    const int legendRows = forPrint ? static_cast<int>(size.height() / 4 / line) : rowsOnScreen;
-    const double top = layOutLegend(8 + QFontMetricsF(bold_).height() + 2, std::max(legendRows, 1), forPrint) + 8;
-    const double bottom = layOutNotes(forPrint);
+    // The title already says what the y axis is.
+    yTitle_ =
+        plot_->right || !(plot_->title.contains(plot_->y.title) || plot_->hasOwnTitle) ? plot_->y.title : QString();
+    const int legendRows = size.height() > 450 ? 3 : 2;
+    const double top = layOutLegend(8 + QFontMetricsF(bold_).height() + 2, legendRows) + 8;
+    const double bottom = layOutNotes();
     const double besideAxis = plot_->right ? line + 6 : 14;
     const double right = plot_->colorBar ? colorBarWidth : besideAxis;
     free_ = {QPointF(yTitle_.isEmpty() ? 4 : line + 8, top),
@@ -39,21 +36,18 @@ ChartCaptions::ChartCaptions(PlotPtr plot, const Theme& theme, const QFont& font
 }
 
 /// Returns their top.
-double ChartCaptions::layOutNotes(bool forPrint) {
+double ChartCaptions::layOutNotes() {
     constexpr double apart = 10;
     const QFontMetricsF metrics(small_);
     QStringList notes = plot_->notes;
-    if (!forPrint && !plot_->advice.isEmpty()) notes.append(plot_->advice);
-    for (const PlotLink& link : plot_->links) {
-        if (forPrint && link.isPrinted) notes.append(link.text);
-    }
+    if (!plot_->advice.isEmpty()) notes.append(plot_->advice);
     notes_ = notes.join(". ");
     const QRectF wrapped = metrics.boundingRect({0, 0, titleRoom_, 1000}, Qt::TextWordWrap, notes_);
     const double notesHeight = notes_.isEmpty() ? 0 : std::min(wrapped.height(), 3 * metrics.lineSpacing());
     const bool isOneLine = notesHeight < 1.5 * metrics.height();
     QPointF at(0, isOneLine ? 0 : notesHeight);
     if (isOneLine && !notes_.isEmpty()) at.rx() = wrapped.width() + apart;
-    for (const PlotLink& link : forPrint ? std::vector<PlotLink>() : plot_->links) {
+    for (const PlotLink& link : plot_->links) {
         const double width = std::min(metrics.horizontalAdvance(link.text) + 1, titleRoom_);
         if (at.x() + width > titleRoom_) at = {0, at.y() + metrics.height()};
         links_.emplace_back(at, QSizeF(width, metrics.height()));
@@ -89,17 +83,16 @@ QString ChartCaptions::fittedTitle() const {
     return metrics.elidedText(before, Qt::ElideMiddle, rest - metrics.horizontalAdvance(after)) + run + after;
 }
 
-double ChartCaptions::layOutLegend(double top, int mostRows, bool forPrint) {
+double ChartCaptions::layOutLegend(double top, int mostRows) {
     const QFontMetricsF metrics(small_);
-    const std::vector<LegendEntry> entries = forPrint ? plot_->legend(*theme_) : plot_->screenLegend(*theme_);
+    const std::vector<LegendEntry> entries = plot_->screenLegend(*theme_);
     const double right = size_.width() - captionMargin;
     QPointF at(captionMargin, top);
     // More than any legend has room for.
     constexpr std::size_t mostListed = 300;
     QStringList labels;
     for (std::size_t i = 0; i < std::min(entries.size(), mostListed); ++i) labels.append(entries[i].label);
-    labels = fittedLabels(labels, metrics,
-                          entries.size() > 1 ? size_.width() * (forPrint ? 0.45 : 0.6) : titleRoom_ - swatchWidth);
+    labels = fittedLabels(labels, metrics, entries.size() > 1 ? size_.width() * 0.6 : titleRoom_ - swatchWidth);
     int row = 1;
     for (std::size_t i = 0; i < entries.size(); ++i) {
         LegendEntry entry = entries[i];

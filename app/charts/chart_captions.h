@@ -8,7 +8,7 @@ namespace trialview {
 class ChartCaptions {
 public:
     ChartCaptions() = default;
-    ChartCaptions(PlotPtr plot, const Theme& theme, const QFont& font, QSizeF size, bool forPrint);
+    ChartCaptions(PlotPtr plot, const Theme& theme, const QFont& font, QSizeF size);
 
     const QFont& smallFont() const { return small_; }
     /// What is left for the plot and its tick labels.
@@ -25,8 +25,8 @@ private:
         QPointF at;
     };
 
-    double layOutLegend(double top, int mostRows, bool forPrint);
-    double layOutNotes(bool forPrint);
+    double layOutLegend(double top, int mostRows);
+    double layOutNotes();
     QString fittedTitle() const;
     void paintColorBar(QPainter& painter, const ColorBar& bar, const QRectF& plotArea) const;
     void paintTurned(QPainter& painter, const QString& text, double left, const QRectF& plotArea) const;

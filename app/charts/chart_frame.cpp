@@ -51,7 +51,7 @@ void showLabels(QCategoryAxis& axis, const TickLabels& labels) {
     for (const auto& [label, place] : labels.placed) axis.append(label, place);
 }
 
-void renderInto(QImage& image, const Plot& plot, const PlotView& view, const Theme& theme, double ratio, bool forPrint,
+void renderInto(QImage& image, const Plot& plot, const PlotView& view, const Theme& theme, double ratio,
                 decltype(&Plot::paint) paint = &Plot::paint) {
     const QSize size = (QSizeF(view.left.width, view.left.height) * ratio).toSize();
     if (image.size() != size) image = QImage(size, QImage::Format_ARGB32_Premultiplied);
@@ -60,7 +60,7 @@ void renderInto(QImage& image, const Plot& plot, const PlotView& view, const The
     image.fill(Qt::transparent);
     QPainter painter(&image);
     painter.setRenderHint(QPainter::Antialiasing);
-    (plot.*paint)({painter, &image, forPrint}, view, theme);
+    (plot.*paint)({painter, &image}, view, theme);
 }
 
 }  // namespace
@@ -86,9 +86,8 @@ private:
     QSizeF size_;
 };
 
-ChartFrame::ChartFrame(Output output, const Theme& theme)
-    : output_(output),
-      theme_(&theme),
+ChartFrame::ChartFrame(const Theme& theme)
+    : theme_(&theme),
       bottom_(addUnitAxis(*this, Qt::AlignBottom)),
       left_(addUnitAxis(*this, Qt::AlignLeft)),
       right_(addUnitAxis(*this, Qt::AlignRight)),
@@ -146,7 +145,7 @@ void ChartFrame::setFrameSize(QSizeF size) {
 }
 
 void ChartFrame::layOutCaptions() {
-    captions_ = ChartCaptions(plot_, *theme_, QApplication::font(), size(), output_ != Output::Screen);
+    captions_ = ChartCaptions(plot_, *theme_, QApplication::font(), size());
     for (QCategoryAxis* axis : {bottom_, left_, right_}) axis->setLabelsFont(smallFont());
     bottom_->setGridLineVisible(!plot_->colorBar && plot_->x.names.empty());
     left_->setGridLineVisible(!plot_->colorBar);
@@ -165,11 +164,8 @@ bool ChartFrame::viewHolds(const Plot& plot) const {
 
 void ChartFrame::layOutAxes() {
     const Plot& plot = *plot_;
-    const auto fitted = [](const Axis& axis, Range range) { return Scale(range, axis.log).padded(axis.padding); };
-    const Scale x = zoom_.x ? Scale(*zoom_.x, plot.x.log) : fitted(plot.x, plot.home.x.value_or(plot.x.range));
-    const std::optional<Range> yLimits = zoom_.y ? zoom_.y : plot.home.y;
-    const Scale y = yLimits ? Scale(*yLimits, plot.y.log) : fitted(plot.y, plot.fitY(x.range(), false));
-    const Scale rightScale = plot.right ? fitted(*plot.right, plot.fitY(x.range(), true)) : Scale();
+    const PlotView scales = viewOf(plot, zoom_);
+    const Scale &x = scales.left.x, &y = scales.left.y, &rightScale = scales.right;
 
     const QFontMetricsF metrics(smallFont());
     constexpr double tickRoom = 12;
@@ -197,28 +193,21 @@ void ChartFrame::layOutAxes() {
     showLabels(*right_, rightLabels);
     if (std::exchange(area_, area) != area) setPlotArea(area);
     layout()->invalidate();
-    if (output_ != Output::Screen) layout()->activate();
     painting_->update();
 }
 
 void ChartFrame::paintInside(QPainter& painter, const QRectF& exposed) {
     painter.setRenderHint(QPainter::Antialiasing);
     // Qt widens what it asks for by a pixel or two.
-    const bool onlyCurves =
-        output_ == Output::Screen && plot_->message.isEmpty() && area_.adjusted(-4, -4, 4, 4).contains(exposed);
+    const bool onlyCurves = plot_->message.isEmpty() && area_.adjusted(-4, -4, 4, 4).contains(exposed);
     if (!onlyCurves) captions_.paint(painter, area_);
     painter.save();
     painter.translate(area_.topLeft());
-    const Canvas canvas{painter, nullptr, output_ != Output::Screen};
-    if (output_ == Output::Vector) {
-        plot_->paint(canvas, view_, *theme_);
-    } else {
-        painter.setClipRect(QRectF({}, area_.size()), Qt::IntersectClip);
-        paintKeptImage(painter);
-        if (keptPlot() != plot_) paintGrowth(painter);
-    }
+    painter.setClipRect(QRectF({}, area_.size()), Qt::IntersectClip);
+    paintKeptImage(painter);
+    if (keptPlot() != plot_) paintGrowth(painter);
     painter.setFont(smallFont());
-    plot_->annotate(canvas, view_, *theme_, focusedRun_);
+    plot_->annotate({painter}, view_, *theme_, focusedRun_);
     painter.restore();
 }
 
@@ -227,7 +216,7 @@ void ChartFrame::paintGrowth(QPainter& painter) {
     if (growth_.plot != plot_ || growth_.view != view_ || growth_.theme != theme_ ||
         growth_.image.devicePixelRatio() != ratio) {
         growth_ = {std::move(growth_.image), plot_, view_, theme_};
-        renderInto(growth_.image, *plot_, view_, *theme_, ratio, false, &Plot::paintGrowth);
+        renderInto(growth_.image, *plot_, view_, *theme_, ratio, &Plot::paintGrowth);
     }
     painter.drawImage(QPointF(), growth_.image);
 }
@@ -238,16 +227,16 @@ void ChartFrame::paintKeptImage(QPainter& painter) {
         return r.plot == keptPlot() && r.view == view_ && r.theme == theme_;
     };
     if (!isCurrent(kept_) || kept_.image.devicePixelRatio() != ratio) {
-        if (!plot_->heavy || output_ != Output::Screen) {
+        if (!plot_->heavy) {
             rendering_.cancel();
             requested_ = {};
             kept_ = {std::move(kept_.image), plot_, view_, theme_};
-            renderInto(kept_.image, *plot_, view_, *theme_, ratio, output_ != Output::Screen);
+            renderInto(kept_.image, *plot_, view_, *theme_, ratio);
         } else if (!isCurrent(requested_)) {
             requested_ = {{}, keptPlot(), view_, theme_};
             const auto render = [wanted = requested_, ratio](const std::stop_token& /*stop*/) {
                 Rendering result = wanted;
-                renderInto(result.image, *wanted.plot, wanted.view, *wanted.theme, ratio, false);
+                renderInto(result.image, *wanted.plot, wanted.view, *wanted.theme, ratio);
                 return result;
             };
             rendering_.run(

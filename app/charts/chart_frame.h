@@ -9,12 +9,10 @@ class QCategoryAxis;
 
 namespace trialview {
 
-/// A chart: Qt Charts' frame and axes around a plot that paints itself. The screen and every export use this.
+/// A chart on screen: Qt Charts' frame and axes around a plot that paints itself.
 class ChartFrame : public QChart {
 public:
-    enum class Output : std::uint8_t { Screen, Raster, Vector };
-
-    ChartFrame(Output output, const Theme& theme);
+    explicit ChartFrame(const Theme& theme);
 
     const PlotPtr& plot() const { return plot_; }
     const Zoom& zoomed() const { return zoom_; }
@@ -44,7 +42,7 @@ private:
     };
 
     /// The plot whose picture is kept.
-    const PlotPtr& keptPlot() const { return output_ == Output::Screen && plot_->backdrop ? plot_->backdrop : plot_; }
+    const PlotPtr& keptPlot() const { return plot_->backdrop ? plot_->backdrop : plot_; }
     void layOutCaptions();
     void layOutAxes();
     bool viewHolds(const Plot& plot) const;
@@ -52,7 +50,6 @@ private:
     void paintInside(QPainter& painter, const QRectF& exposed);
     void paintKeptImage(QPainter& painter);
 
-    Output output_;
     const Theme* theme_;
     PlotPtr plot_ = messagePlot({}, {});
     Zoom zoom_;

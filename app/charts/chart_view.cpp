@@ -19,8 +19,7 @@ QString questionText() { return QObject::tr("zoomed \u00b7 what changed here?");
 
 }  // namespace
 
-ChartView::ChartView(QWidget* parent)
-    : QGraphicsView(parent), frame_(new ChartFrame(ChartFrame::Output::Screen, Theme::current())) {
+ChartView::ChartView(QWidget* parent) : QGraphicsView(parent), frame_(new ChartFrame(Theme::current())) {
     setScene(new QGraphicsScene(this));
     scene()->setItemIndexMethod(QGraphicsScene::NoIndex);
     scene()->addItem(frame_);

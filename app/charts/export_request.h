@@ -2,7 +2,8 @@
 
 #include <QEvent>
 
-#include "app/charts/figure.h"
+#include "app/figure/figure.h"
+#include "model/plot/saved_figure.h"
 
 namespace trialview {
 
@@ -11,6 +12,8 @@ struct ExportRequest {
     std::function<Zoom(const std::string& key, const Plot& plot)> zoomOf;
     QString name{};
     std::size_t leftOut = 0;  ///< Charts past the limit of one figure.
+    /// Of a figure that the workspace keeps, which has runs and options of its own.
+    std::optional<SavedFigure> saved{};
 };
 
 /// How a chart asks its window for an export.

@@ -86,9 +86,9 @@ QPen penOf(const Stroke& stroke) {
 LinePainter::LinePainter(const Canvas& canvas, std::size_t lines)
     : canvas_(canvas),
       // A vector file has no pixels, but must look right when it is enlarged.
-      scale_(canvas.pixels != nullptr ? canvas.pixels->devicePixelRatio() : 3),
+      scale_(canvas.pixels != nullptr ? canvas.pixels->devicePixelRatio() : canvas.fineness),
       mostForPen_(1500 / std::max<std::size_t>(lines, 8)),
-      mostIfSmooth_(canvas.forPrint ? 40'000 / std::max<std::size_t>(lines, 12) : 0),
+      mostIfSmooth_(40'000 / std::max<std::size_t>(lines, 12)),
       // The gaps of many lines add up.
       gapOpacity_(lines > 40 ? 0.1F : 0.25F) {
     if (canvas.pixels == nullptr) return;
@@ -117,14 +117,15 @@ const Polyline& LinePainter::draw(const Line& line, const Viewport& view, const 
 // The pen's time grows with the square of the times that a line crosses one row of pixels.
 bool LinePainter::suitsThePen() const {
     const std::vector<Vertex>& vertices = line_.vertices;
-    if (vertices.size() <= mostForPen_) return true;
+    if (!canvas_.forPrint) return vertices.size() <= mostForPen_;
     if (vertices.size() > mostIfSmooth_) return false;
     std::size_t turns = 0;
     for (std::size_t i = 2; i < vertices.size(); ++i) {
         const double rise = vertices[i].y - vertices[i - 1].y;
         if (rise * (vertices[i - 1].y - vertices[i - 2].y) < 0 && std::abs(rise) > scale_) ++turns;
     }
-    return turns <= mostForPen_ / 2;
+    constexpr std::size_t mostTurns = 30;
+    return turns <= mostTurns;
 }
 
 void LinePainter::strokeWithPen(const Viewport& view, const Stroke& stroke) {

@@ -100,6 +100,7 @@ LinePlot::LinePlot(ChartData data, const LinePlot* previous, Card card)
     : data_(std::move(data)), card_(std::move(card)) {
     hasOwnTitle = !card_.look.title.empty();
     title = oneLine(data_.title);
+    if (data_.isOfGroups) title += " (" + qt(describeSpread(data_.options.spread)) + ")";
     runInTitle = data_.runInTitle;
     x = {oneLine(data_.xTitle), {}, data_.options.logX, data_.xKind, 0.012};
     y = {oneLine(data_.yTitle), {}, data_.options.logY, TickKind::Real, 0.06};
@@ -227,7 +228,7 @@ void LinePlot::paintCurves(const SharedList<Curve>& curves, const Canvas& canvas
                            const Theme& theme) const {
     LinePainter lines(canvas, data_.curves.size());
     const double usualWidth = data_.curves.size() > 12 ? 1.2 : 1.5;
-    const double width = heavy ? 1 / lines.scale() : usualWidth;
+    const double width = heavy ? std::min(1 / lines.scale(), 1.0) : usualWidth;
     for (const Curve& curve : curves) {
         const Viewport own = view.of(curve.rightAxis);
         const QColor color = theme.colorOf(curve.color, curve.shade);
@@ -314,7 +315,8 @@ void LinePlot::annotate(const Canvas& canvas, const PlotView& view, const Theme&
             if (labels.place({at + 1, top}, label, theme.dark ? color : color.darker(125))) break;
         }
     }
-    if (heavy) return;
+    // A figure says it in a note.
+    if (heavy || canvas.forPrint) return;
     for (const Curve& curve : data_.curves) {
         if (curve.group && curve.run.empty())
             labelCounts(labels, curve, view.of(curve.rightAxis), theme.colorOf(curve.color, curve.shade));
@@ -372,8 +374,8 @@ Readout LinePlot::readout(QPointF at, const PlotView& view, const Theme& theme) 
             value += QObject::tr(" (raw %1)").arg(qt(roundedText(curve.raw.at(candidate.hit.index).y)));
         if (curve.group) {
             const Spread& spread = curve.group->spreadAt(candidate.hit.index);
-            value += (spread.count > 1 ? " \u00b1 " + qt(roundedText(spread.std, 2)) : "") +
-                     QString(", n=%1").arg(spread.count);
+            const SpreadKind kind = data_.isOfGroups ? data_.options.spread : SpreadKind::Deviation;
+            value += qt(spreadText(spread, kind)) + QString(", n=%1").arg(spread.count);
         }
         if (std::abs(candidate.pixel.x() - nearest.pixel.x()) > 3)
             value += QObject::tr(" at %1").arg(xText(candidate.hit.x, 6));
@@ -399,7 +401,7 @@ Tile scalarTile(const ChartSpec& spec, const std::shared_ptr<const ChartInputs>&
         return plotOf(spec, lines, std::move(card));
     };
     return {spec.title() + "\n" + spec.run + "\n" + spec.xAxis + keyOfLook(spec.look), plot,
-            [spec, inputs] { return chartPointsOf(spec, *inputs); }};
+            [spec, inputs] { return chartPointsOf(spec, *inputs); }, false, spec};
 }
 
 }  // namespace trialview

@@ -19,6 +19,14 @@ Tile messageTile(const QString& message) {
             [message](const Plot* /*previous*/, const std::stop_token& /*stop*/) { return messagePlot({}, message); }};
 }
 
+PlotView viewOf(const Plot& plot, const Zoom& zoom) {
+    const auto fitted = [](const Axis& axis, Range range) { return Scale(range, axis.log).padded(axis.padding); };
+    const Scale x = zoom.x ? Scale(*zoom.x, plot.x.log) : fitted(plot.x, plot.home.x.value_or(plot.x.range));
+    const std::optional<Range> yLimits = zoom.y ? zoom.y : plot.home.y;
+    const Scale y = yLimits ? Scale(*yLimits, plot.y.log) : fitted(plot.y, plot.fitY(x.range(), false));
+    return {{x, y}, plot.right ? fitted(*plot.right, plot.fitY(x.range(), true)) : Scale()};
+}
+
 std::vector<Tick> ticksFor(const Axis& axis, const Scale& scale, int wanted) {
     if (axis.hidden) return {};
     const Range range = axis.downwards ? Range{-scale.range().high, -scale.range().low} : scale.range();

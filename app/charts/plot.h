@@ -6,6 +6,7 @@
 #include <stop_token>
 
 #include "app/look/theme.h"
+#include "model/plot/chart_spec.h"
 #include "model/plot/polyline.h"
 #include "model/plot/run_labels.h"
 #include "model/runs/run.h"
@@ -17,6 +18,7 @@ struct Canvas {
     QPainter& painter;
     QImage* pixels = nullptr;  ///< What the painter paints on; null for SVG and PDF.
     bool forPrint = false;
+    double fineness = 3;  ///< Without pixels: in how many columns a line is drawn for each logical pixel.
 };
 
 struct PlotView {
@@ -129,6 +131,7 @@ struct Tile {
     std::function<PlotPtr(const Plot* previous, const std::stop_token&)> plot;
     std::function<std::vector<Run>()> data{};
     bool pinned = false;
+    std::optional<ChartSpec> spec{};  ///< Of a chart of metrics.
 };
 
 /// For a plot with a blow-up: switches `ChartOptions::fullRange`, which is now `fullRange`.
@@ -139,6 +142,9 @@ inline constexpr std::string_view explainAction = "explain";
 
 PlotPtr messagePlot(const QString& title, const QString& message);
 Tile messageTile(const QString& message);
+
+/// The scales that the plot has under that zoom, still without a size.
+PlotView viewOf(const Plot& plot, const Zoom& zoom);
 
 /// About `wanted` ticks: numbers, or the axis's names.
 std::vector<Tick> ticksFor(const Axis& axis, const Scale& scale, int wanted);

@@ -49,7 +49,7 @@ void printChanges(Invocation& invocation) {
     for (const TensorChange& change : changes) {
         if (!change.problem.empty()) Invocation::warn(change.name + ": " + change.problem);
     }
-    if (options.format == TableFormat::Table) {
+    if (options.format == TableStyle::Aligned) {
         if (runs.size() == 2) Invocation::say(fmt::format("From {} to {}.", runs.front()->name, runs.back()->name));
         for (const std::string& sentence : describeChanges(changes)) Invocation::say(sentence);
         Invocation::say("");

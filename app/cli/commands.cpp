@@ -18,14 +18,6 @@ void report(std::string_view kind, std::string_view message) {
     std::fputs(fmt::format("trialview: {}{}", kind, lines).c_str(), stderr);
 }
 
-TableStyle styleOf(TableFormat format) {
-    switch (format) {
-        case TableFormat::Csv: return TableStyle::Csv;
-        case TableFormat::Json: return TableStyle::Json;
-        default: return TableStyle::Aligned;
-    }
-}
-
 void showSyncProgress(SyncProgress progress) {
     if (::isatty(STDERR_FILENO) == 0) return;
     std::fputs(
@@ -44,6 +36,8 @@ void Invocation::fail(std::string_view message, ExitStatus status) {
 void Invocation::warn(std::string_view message) { report("warning: ", printable(message)); }
 
 void Invocation::say(std::string_view sentence) { std::fputs((printable(sentence) + "\n").c_str(), stdout); }
+
+void Invocation::remark(std::string_view sentence) { report("note: ", printable(sentence)); }
 
 bool Invocation::load(const std::vector<std::string>& paths, const std::vector<std::string>& patterns,
                       bool checkpoints) {
@@ -98,30 +92,24 @@ bool Invocation::wants(const SeriesId& id) const {
 }
 
 void Invocation::print(const std::vector<std::string>& columns, const std::function<void(TableWriter&)>& rows) {
-    TableWriter::write(styleOf(options_.format), columns, rows,
+    TableWriter::write(options_.format, columns, rows,
                        [](std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stdout); });
+    print("");
+}
+
+void Invocation::print(std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail("cannot write the output: " + systemError());
 }
 
 ExitStatus run(Invocation& invocation) {
     const std::map<std::string_view, void (*)(Invocation&)> commands{
-        {"runs", printRuns},
-        {"summary", printSummary},
-        {"scalars", printScalars},
-        {"tensors", printTensors},
-        {"histograms", printHistograms},
-        {"collections", printCollections},
-        {"params", printParams},
-        {"epochs", printEpochs},
-        {"value", writeValue},
-        {"check", printFindings},
-        {"explain", printExplanations},
-        {"diff", printDiff},
-        {"changes", printChanges},
-        {"compare", printComparison},
-        {"export", writeExport},
-        {"files", printFiles},
-        {"", openWindow},
+        {"runs", printRuns},       {"summary", printSummary},       {"scalars", printScalars},
+        {"tensors", printTensors}, {"histograms", printHistograms}, {"collections", printCollections},
+        {"params", printParams},   {"epochs", printEpochs},         {"value", writeValue},
+        {"check", printFindings},  {"explain", printExplanations},  {"diff", printDiff},
+        {"changes", printChanges}, {"compare", printComparison},    {"export", writeExport},
+        {"report", writeReport},   {"files", printFiles},           {"", openWindow},
     };
     handleEndingSignals(endBySignal);
     try {

@@ -34,11 +34,15 @@ public:
     const std::vector<RunPtr>& runs() const { return runs_; }
     /// Also those that it does not.
     std::vector<RunPtr> allRuns() { return loader_ ? loader_->trial().runs : std::vector<RunPtr>(); }
+    std::vector<Diagnostic> problems() { return loader_ ? loader_->trial().diagnostics : std::vector<Diagnostic>(); }
     /// Whether `--name` and `--mode` let the series through.
     bool wants(const SeriesId& id) const;
 
     /// A line above a table that is for reading.
     static void say(std::string_view sentence);
+    /// On standard error, for what a script does not expect among the rows.
+    static void remark(std::string_view sentence);
+    void print(std::string_view text);
     void print(const std::vector<std::string>& columns, const std::function<void(TableWriter&)>& rows);
 
 private:
@@ -67,9 +71,11 @@ void printChanges(Invocation& invocation);
 void printComparison(Invocation& invocation);
 void writeValue(Invocation& invocation);
 void writeExport(Invocation& invocation);
+void writeReport(Invocation& invocation);
 void openWindow(Invocation& invocation);
 
 /// Only the window and the export of a figure pay for this.
 void startApplication();
+void startWithoutDisplay();
 
 }  // namespace trialview

@@ -38,7 +38,7 @@ void printExplanations(Invocation& invocation) {
                                invocation.allRuns()};
     std::vector<std::vector<Explanation>> all(runs.size());
     parallelFor(runs.size(), [&](std::size_t i) { all[i] = explanationsOf(*runs[i]->run, inputs); });
-    const bool forReading = invocation.options().format == TableFormat::Table;
+    const bool forReading = invocation.options().format == TableStyle::Aligned;
     for (std::size_t i = 0; i < runs.size(); ++i) {
         if (!forReading && !all[i].empty() && all[i].front().unread > 0)
             Invocation::warn(
@@ -70,7 +70,7 @@ void printDiff(Invocation& invocation) {
             ExitStatus::WrongCall);
     StatisticsCache cache;
     const RunDiff diff = diffOf(*runs[0]->run, runs[0]->params, *runs[1]->run, runs[1]->params, cache);
-    if (invocation.options().format == TableFormat::Table) {
+    if (invocation.options().format == TableStyle::Aligned) {
         Invocation::say(fmt::format("a is {}, and b is {}. {}", runs[0]->label, runs[1]->label, diff.sentence()));
         Invocation::say("");
     }

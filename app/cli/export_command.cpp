@@ -1,11 +1,12 @@
-#include <QLoggingCategory>
-
-#include "app/charts/figure.h"
 #include "app/charts/histogram_plots.h"
 #include "app/charts/line_plot.h"
 #include "app/charts/linked_zoom.h"
+#include "app/cli/figure_flags.h"
 #include "app/cli/run_choices.h"
 #include "app/export/data_export.h"
+#include "app/export/output_guard.h"
+#include "app/figure/figure.h"
+#include "app/util/atomic_file.h"
 #include "model/dashboard/chart_list.h"
 
 namespace trialview {
@@ -90,16 +91,18 @@ std::vector<Tile> scalarTiles(Invocation& invocation, const ChosenInput& input) 
     return tiles;
 }
 
-Result<void> saveTiles(const std::vector<Tile>& tiles, const Options& options, LinkedZoom zoom) {
-    if (isDataFile(options.output)) return saveData(dataOf(tiles), options.layout == "wide", options.output);
+std::vector<Tile> savedTiles(const SavedFigure& figure, const ChosenInput& input) {
+    const auto inputs = std::make_shared<const ChartInputs>(
+        ChartInputs{input.selection, std::make_shared<StatisticsCache>(), input.workspace.chartOptions});
+    std::vector<Tile> tiles;
+    for (const ChartSpec& spec : figure.panelsFor(*input.selection)) tiles.push_back(scalarTile(spec, inputs));
+    return tiles;
+}
+
+Result<std::vector<FigureChart>> chartsOfTiles(const std::vector<Tile>& tiles, LinkedZoom zoom) {
     if (tiles.size() > mostChartsInFigure)
         return failure("that is past the limit of {} charts in a figure; choose fewer runs or metrics",
                        mostChartsInFigure);
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    for (const char* variable : {"QT_QPA_PLATFORMTHEME", "QT_SCALE_FACTOR"}) qunsetenv(variable);
-    // Standard error is for problems with the input, not for Qt's remarks about a desktop that is not needed.
-    QLoggingCategory::setFilterRules("*.warning=false");
-    startApplication();
     std::vector<FigureChart> charts;
     charts.reserve(tiles.size());
     for (const Tile& tile : tiles) charts.push_back({tile.plot(nullptr, {})});
@@ -113,44 +116,92 @@ Result<void> saveTiles(const std::vector<Tile>& tiles, const Options& options, L
         return lines != nullptr && lines->data().curves.empty();
     };
     if (std::ranges::all_of(charts, isEmpty)) return failure("no chosen run has that to draw");
+    return charts;
+}
 
-    // A PNG's size is in its own pixels. With one side given, the other keeps the usual shape.
-    const bool png = equalsIgnoringCase(fs::path(options.output).extension().native(), ".png");
-    const QSizeF usual = usualFigureSize(charts.size());
-    const int dpi = options.dpi.value_or(png && options.width && *options.width < 1.5 * usual.width() ? 96 : 192);
-    const double scale = png ? 96.0 / dpi : 1;
-    double width = usual.width();
-    if (options.width) {
-        width = *options.width * scale;
-    } else if (options.height) {
-        width = *options.height * scale * usual.width() / usual.height();
+/// The workspace's other choices stay as they are.
+Result<void> keepFigure(const Options& options, const ChosenInput& input, SavedFigure figure) {
+    Result<Workspace> workspace = fs::exists(options.workspace) ? loadWorkspace(options.workspace) : Workspace{};
+    if (!workspace) return tl::make_unexpected(workspace.error());
+    std::vector<std::string> sources = input.workspace.sources;
+    std::ranges::transform(sources, sources.begin(), absoluteSource);
+    if (workspace->sources.empty())
+        std::tie(workspace->sources, workspace->patterns) = std::tie(sources, input.workspace.patterns);
+    if (workspace->sources != sources)
+        return failure("{}: it is of other paths, so the figure is not kept in it", options.workspace);
+    workspace->figures[options.figure.saveAs] = std::move(figure);
+    return saveWorkspace(*workspace, options.workspace);
+}
+
+void writeFigure(Invocation& invocation, const ChosenInput& input, const std::vector<Tile>& tiles,
+                 const SavedFigure* saved) {
+    const Options& options = invocation.options();
+    startWithoutDisplay();
+    const auto charts = chartsOfTiles(tiles, saved != nullptr ? LinkedZoom() : LinkedZoom(input.workspace.zooms));
+    if (!charts) return invocation.fail(charts.error());
+    const auto style = styleFromFlags(options, saved != nullptr ? saved->style : FigureStyle{}, *charts);
+    if (!style) return invocation.fail(style.error(), ExitStatus::WrongCall);
+    if (const std::string remark = remarkOnFont(style->font); !remark.empty()) Invocation::warn(remark);
+
+    const FigureLayout layout = layOutFigure({*charts, *style}, *style);
+    if (!layout.remark.empty()) Invocation::warn(layout.remark);
+    if (!layout.misfit.empty()) {
+        const std::string advice = layout.misfit + "; make it larger, or try --over-seeds, --top or --legend none";
+        // Scripts that give no true size have always got a picture.
+        if (options.figure.size || options.figure.preset || saved != nullptr) return invocation.fail(advice);
+        Invocation::warn(advice);
     }
-    return saveFigure(
-        charts,
-        {{width, options.height ? *options.height * scale : width * usual.height() / usual.width()}, dpi, options.dark},
-        options.output);
+    Result<void> written = figureBytes(layout, options.output).and_then([&](const std::string& bytes) {
+        return writeAtomically(options.output, bytes);
+    });
+    if (written && !options.figure.saveAs.empty()) {
+        written = keepFigure(
+            options, input,
+            SavedFigure::of(*style, zoomedSpecsOf(tiles, *charts), input.workspace.chartOptions, *input.selection));
+    }
+    if (!written) invocation.fail(written.error());
+}
+
+/// Empty if there is nothing wrong with it.
+std::string faultOfCall(const Options& options) {
+    const FigureFlags& figure = options.figure;
+    if (!isFigureFile(options.output) && !isDataFile(options.output))
+        return fmt::format("-o: '{}' must end in .png, .svg, .pdf, .csv or .h5", printable(options.output));
+    if (options.workspace.empty() && !(figure.name + figure.saveAs).empty())
+        return "--figure and --save-figure need --workspace";
+    if (!figure.name.empty() && (!options.metrics.empty() || !options.histogram.empty()))
+        return "--figure has its own charts, and excludes --metric and --histogram";
+    if (!figure.saveAs.empty() && (!options.histogram.empty() || options.run || !isFigureFile(options.output)))
+        return "--save-figure keeps a figure of metrics, whose runs --where chooses, and not --run";
+    if (options.metrics.empty() && options.histogram.empty() && options.workspace.empty())
+        return "say what to export: --metric, --histogram or --workspace";
+    return {};
 }
 
 }  // namespace
 
 void writeExport(Invocation& invocation) {
     const Options& options = invocation.options();
-    if (!isFigureFile(options.output) && !isDataFile(options.output)) {
-        return invocation.fail(
-            fmt::format("-o: '{}' must end in .png, .svg, .pdf, .csv or .h5", printable(options.output)),
-            ExitStatus::WrongCall);
-    }
-    if (options.metrics.empty() && options.histogram.empty() && options.workspace.empty()) {
-        return invocation.fail("say what to export: --metric, --histogram or --workspace", ExitStatus::WrongCall);
-    }
+    if (const std::string fault = faultOfCall(options); !fault.empty())
+        return invocation.fail(fault, ExitStatus::WrongCall);
     const std::optional<ChosenInput> input = loadAndChoose(invocation);
     // A figure that silently lacks the runs of a missing path would be worse than none.
     if (!input || invocation.status() != ExitStatus::Done || !invocation.mayWriteOutput()) return;
-    const std::vector<Tile> tiles =
-        options.histogram.empty() ? scalarTiles(invocation, *input) : histogramTiles(invocation, *input);
+    const SavedFigure* saved =
+        options.figure.name.empty() ? nullptr : &input->workspace.figures.at(options.figure.name);
+    std::vector<Tile> tiles;
+    if (saved != nullptr) {
+        tiles = savedTiles(*saved, *input);
+    } else {
+        tiles = options.histogram.empty() ? scalarTiles(invocation, *input) : histogramTiles(invocation, *input);
+    }
     if (invocation.status() != ExitStatus::Done) return;
-    if (const Result<void> saved = saveTiles(tiles, options, LinkedZoom(input->workspace.zooms)); !saved)
-        invocation.fail(saved.error());
+    if (isFigureFile(options.output)) return writeFigure(invocation, *input, tiles, saved);
+    if (const Result<void> written = saveData(dataOf(tiles), options.layout == "wide", options.output); !written)
+        return invocation.fail(written.error());
+    if (const std::string remark = remarkOnPlace(options.output, options.layout == "wide", input->workspace.sources);
+        !remark.empty())
+        Invocation::warn(remark);
 }
 
 }  // namespace trialview

@@ -20,7 +20,7 @@ void printFiles(Invocation& invocation) {
                 textIfKnown(report.detail());
             }
         });
-    if (hasRuns && invocation.options().format == TableFormat::Table && !survey.unopened.empty())
+    if (hasRuns && invocation.options().format == TableStyle::Aligned && !survey.unopened.empty())
         fmt::print("\n{}\n", describeUnopened(survey.unopened));
 }
 

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/export/point_tables.h"
+#include "model/compare/name_params.h"
 #include "model/runs/collections.h"
 #include "model/runs/epochs.h"
 #include "model/runs/timelines.h"
@@ -156,9 +157,16 @@ void printCollections(Invocation& invocation) {
 
 void printParams(Invocation& invocation) {
     if (!invocation.load()) return;
+    const std::vector<RunPtr> all = invocation.allRuns();
+    const NameParams found(all);
+    std::unordered_map<const Run*, const Params*> inNames;
+    for (std::size_t i = 0; i < all.size(); ++i) inNames[all[i].get()] = &found.params[i];
     invocation.print({"run", "key", "value"}, [&](TableWriter& out) {
         for (const RunPtr& run : invocation.runs()) {
             for (const auto& [key, param] : run->params) out.text(run->name).text(key).text(param.text);
+            for (const auto& [key, param] : *inNames.at(run.get())) {
+                if (!run->params.contains(key)) out.text(run->name).text(key).text(param.text);
+            }
         }
     });
 }
@@ -167,7 +175,7 @@ void printEpochs(Invocation& invocation) {
     if (!invocation.load()) return;
     std::vector<EpochTable> tables(invocation.runs().size());
     parallelFor(tables.size(), [&](std::size_t i) { tables[i] = epochTableOf(*invocation.runs()[i]); });
-    if (invocation.options().format == TableFormat::Table) return printEpochsAsTable(invocation, tables);
+    if (invocation.options().format == TableStyle::Aligned) return printEpochsAsTable(invocation, tables);
     invocation.print({"run", "epoch", "mode", "metric", "value"}, [&](TableWriter& out) {
         for (std::size_t i = 0; i < tables.size(); ++i) {
             const EpochTable& table = tables[i];

@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "model/plot/figure_style.h"
+
 namespace trialview {
 namespace {
 
@@ -28,12 +30,15 @@ void addInput(CLI::App& command, Options& options) {
 
 void addFormat(CLI::App& command, Options& options) {
     const auto set = [&options](const std::string& name) {
-        const std::map<std::string_view, TableFormat> formats{
-            {"table", TableFormat::Table}, {"csv", TableFormat::Csv}, {"json", TableFormat::Json}};
+        const std::map<std::string_view, TableStyle> formats{{"table", TableStyle::Aligned},
+                                                             {"csv", TableStyle::Csv},
+                                                             {"json", TableStyle::Json},
+                                                             {"latex", TableStyle::Latex},
+                                                             {"markdown", TableStyle::Markdown}};
         options.format = formats.at(name);
     };
     command.add_option_function<std::string>("--format", set, "Default: table")
-        ->check(CLI::IsMember({"table", "csv", "json"}))
+        ->check(CLI::IsMember({"table", "csv", "json", "latex", "markdown"}))
         ->type_name("");
 }
 
@@ -60,7 +65,12 @@ void addRunChoices(CLI::App& command, Options& options) {
         ->check(CLI::PositiveNumber.description(""))
         ->type_name("N");
     addOptional(command, "--group-by", options.groupBy, "Params set off by commas, or /REGEX/ for run names")
-        ->type_name("KEYS");
+        ->type_name("KEYS")
+        ->excludes(
+            command.add_flag("--over-seeds", options.overSeeds, "Group the runs that differ only in their seed"));
+    addOptional(command, "--spread", options.spread, "Of a group: its band, and the \u00b1 of its results")
+        ->check(CLI::IsMember({"std", "minmax", "sem", "ci95"}))
+        ->type_name("");
     addOptional(command, "--folder-params", options.folderPattern, "Named groups that find params in run names")
         ->type_name("REGEX");
     addRepeated(command, "--derive", options.derived, "Add a metric: 'gap=eval/loss - train/loss'")
@@ -71,21 +81,7 @@ void addRunChoices(CLI::App& command, Options& options) {
         ->type_name("METRIC");
 }
 
-void addExport(CLI::App& command, Options& options) {
-    command.add_option("-o,--output", options.output, "A chart (.png, .svg, .pdf) or its data (.csv, .h5)")
-        ->required()
-        ->type_name("FILE");
-    addRepeated(command, "--metric", options.metrics, "A metric, MODE/METRIC or an expression; several make a grid")
-        ->type_name("METRIC")
-        ->excludes(command.add_option("--histogram", options.histogram, "A histogram or saved tensor, over steps")
-                       ->type_name("NAME"));
-    command.add_option("--view", options.view, "Of a histogram; default: ridge")
-        ->check(CLI::IsMember({"ridge", "heat", "bands", "step"}))
-        ->type_name("");
-    command.add_option("--layout", options.layout, "Of CSV; default: long")
-        ->check(CLI::IsMember({"long", "wide"}))
-        ->type_name("");
-    command.add_flag("--overlay", options.overlay, "Draw all the metrics on one chart");
+void addChartOptions(CLI::App& command, Options& options) {
     addOptional(command, "--x", options.xAxis,
                 "global-step, step, steps-since-start, percent-of-run, epoch, time, active-time, index, or a metric")
         ->type_name("AXIS");
@@ -107,12 +103,63 @@ void addExport(CLI::App& command, Options& options) {
     addOptional(command, "--split", options.split, "A chart for each mode or run")
         ->check(CLI::IsMember({"none", "mode", "run"}))
         ->type_name("");
-    addOptional(command, "--spread", options.spread, "The band of a group")
-        ->check(CLI::IsMember({"std", "minmax"}))
-        ->type_name("");
     addOptional(command, "--baseline", options.baseline, "Draw the difference from this run")->type_name("RUN");
     addOptional(command, "--color-by", options.colorBy, "Colour runs by a param")->type_name("PARAM");
     addOptional(command, "--label-by", options.labelBy, "Label runs by a param")->type_name("PARAM");
+}
+
+void addFigure(CLI::App& parent, FigureFlags& figure) {
+    CLI::App& command = *parent.add_option_group("Figure");
+    addOptional(command, "--preset", figure.preset, "A size with its font")
+        ->check(CLI::IsMember({"one-column", "two-column", "slide"}))
+        ->type_name("");
+    addOptional(command, "--size", figure.size, "Such as 3.25x2in; also in cm, mm or pt")->type_name("SIZE");
+    addOptional(command, "--font-size", figure.fontSize, "In points")
+        ->check(CLI::Range(smallestFont, largestFont).description(""))
+        ->type_name("N");
+    addOptional(command, "--font", figure.font, "A font's family, such as serif")->type_name("NAME");
+    for (const auto& [flag, count] : {std::pair("--rows", &figure.rows), {"--columns", &figure.columns}})
+        addOptional(command, flag, *count, "Of charts")->check(CLI::Range(1, 100).description(""))->type_name("N");
+    addOptional(command, "--legend", figure.legend, "Its place")
+        ->check(CLI::IsMember({"bottom", "top", "right", "inside", "none"}))
+        ->type_name("");
+    const auto addSwitch = [&](const std::string& name, std::optional<bool>& value, const std::string& help) {
+        command.add_flag_function(
+            "--" + name + ",!--no-" + name, [&value](std::int64_t count) { value = count > 0; }, help);
+    };
+    addSwitch("share-x", figure.shareX, "One range of x for all charts");
+    addSwitch("share-y", figure.shareY, "One range of y for all charts");
+    addSwitch("letters", figure.letters, "Mark the charts (a), (b) and so on");
+    addSwitch("notes", figure.notes, "Say what the bands are, and what is not drawn; default: on");
+    addSwitch("counts", figure.counts, "Say how many runs a group has, as n=; default: on");
+    addSwitch("whole-labels", figure.wholeLabels, "List each group, not one param by colour and one by dashes");
+    addRepeated(command, "--title", figure.titles, "Once for each chart")->type_name("TEXT");
+    addRepeated(command, "--x-label", figure.xLabels, "Once for all charts, or once for each")->type_name("TEXT");
+    addRepeated(command, "--y-label", figure.yLabels, "As --x-label")->type_name("TEXT");
+    addRepeated(command, "--label", figure.labels, "Rename an entry of the legend")->type_name("LABEL=TEXT");
+    addRepeated(command, "--color", figure.colors, "An entry's colour: #0072b2 or a name")->type_name("LABEL=COLOR");
+    addRepeated(command, "--dash", figure.dashes, "solid, dashed, dotted, dashdot or long")->type_name("LABEL=DASH");
+    command.add_option("--figure", figure.name, "Draw this figure of the workspace again")->type_name("NAME");
+    command.add_option("--save-figure", figure.saveAs, "Keep the figure in the workspace, which is made if need be")
+        ->type_name("NAME");
+}
+
+void addExport(CLI::App& command, Options& options) {
+    command.add_option("-o,--output", options.output, "A chart (.png, .svg, .pdf) or its data (.csv, .h5)")
+        ->required()
+        ->type_name("FILE");
+    addRepeated(command, "--metric", options.metrics, "A metric, MODE/METRIC or an expression; several make a grid")
+        ->type_name("METRIC")
+        ->excludes(command.add_option("--histogram", options.histogram, "A histogram or saved tensor, over steps")
+                       ->type_name("NAME"));
+    command.add_option("--view", options.view, "Of a histogram; default: ridge")
+        ->check(CLI::IsMember({"ridge", "heat", "bands", "step"}))
+        ->type_name("");
+    command.add_option("--layout", options.layout, "Of CSV; default: long")
+        ->check(CLI::IsMember({"long", "wide"}))
+        ->type_name("");
+    command.add_flag("--overlay", options.overlay, "Draw all the metrics on one chart");
+    addChartOptions(command, options);
     addOptional(command, "--width", options.width, "In pixels of the PNG, or at 96 per inch for SVG and PDF")
         ->check(CLI::Range(200, 16000).description(""))
         ->type_name("N");
@@ -184,6 +231,13 @@ tl::expected<Options, ExitStatus> parseCommandLine(int argc, char** argv) {
     addRepeated(compare, "--metric", options.metrics, "A metric to show; the first gives the best step")
         ->type_name("METRIC");
     compare.add_flag("--all-params", options.allParams, "Also show params that all runs share");
+    addOptional(compare, "--columns", options.columns, "Only these, perhaps renamed: 'lr,width,best(val/acc)=Accuracy'")
+        ->type_name("LIST");
+    addOptional(compare, "--pivot", options.pivot, "The first result by two params: lr,width")
+        ->type_name("ROWS,COLUMNS");
+    addOptional(compare, "--decimals", options.decimals, "Of results in LaTeX, Markdown and a pivot's table")
+        ->check(CLI::Range(0, 9).description(""))
+        ->type_name("0..9");
 
     CLI::App& value = addCommand("value", "Write one tensor as a .npy file");
     addOptional(value, "--name", options.name, "The tensor")->required()->type_name("NAME");
@@ -195,8 +249,16 @@ tl::expected<Options, ExitStatus> parseCommandLine(int argc, char** argv) {
 
     CLI::App& exporting = addCommand("export", "Write a chart or its data");
     addExport(exporting, options);
+    addFigure(exporting, options.figure);
     addMode(exporting, options);
     addRunChoices(exporting, options);
+
+    CLI::App& report = addCommand("report", "Write one HTML file with the charts, results, incidents and notes");
+    report.add_option("-o,--output", options.output, "The .html file")->required()->type_name("FILE");
+    report.add_option("--title", options.title, "Default: the folder's name")->type_name("TEXT");
+    addRepeated(report, "--metric", options.metrics, "A metric for the table of runs")->type_name("METRIC");
+    addChartOptions(report, options);
+    addRunChoices(report, options);
 
     try {
         program.parse(argc, argv);

@@ -27,6 +27,24 @@ void applySmoothing(const Options& options, ChartOptions& charts) {
     charts.smoothing = options.smoothing.value_or(charts.smoothing);
 }
 
+/// With the runs and options of `--figure` in place of its own.
+Result<Workspace> workspaceFor(const Options& options) {
+    const bool isNew = !options.figure.saveAs.empty() && options.figure.name.empty() && !fs::exists(options.workspace);
+    if (options.workspace.empty() || isNew) return Workspace{};
+    Result<Workspace> workspace = loadWorkspace(options.workspace);
+    if (!workspace || options.figure.name.empty()) return workspace;
+    const auto found = workspace->figures.find(options.figure.name);
+    if (found == workspace->figures.end()) {
+        std::vector<std::string> names;
+        for (const auto& [name, figure] : workspace->figures) names.push_back("'" + name + "'");
+        return failure("{}: there is no figure '{}'; it has {}", options.workspace, options.figure.name,
+                       names.empty() ? "none" : joined(names, ", "));
+    }
+    workspace->choices = found->second.choicesWith(workspace->choices.notes);
+    workspace->chartOptions = found->second.options;
+    return workspace;
+}
+
 Result<void> applyFlags(const Options& options, Workspace& workspace) {
     if (!options.paths.empty()) workspace.sources = options.paths;
     workspace.patterns.insert(workspace.patterns.end(), options.patterns.begin(), options.patterns.end());
@@ -35,6 +53,8 @@ Result<void> applyFlags(const Options& options, Workspace& workspace) {
     const auto take = [](auto& setting, const auto& flag) { setting = flag.value_or(setting); };
     take(choices.filter, options.where);
     take(choices.groupBy, options.groupBy);
+    if (options.overSeeds) choices.groupBy.clear();
+    choices.overSeeds = options.overSeeds || (choices.overSeeds && !options.groupBy);
     take(choices.folderPattern, options.folderPattern);
     take(choices.colorBy, options.colorBy);
     take(choices.labelBy, options.labelBy);
@@ -45,7 +65,8 @@ Result<void> applyFlags(const Options& options, Workspace& workspace) {
     if (!options.sort.empty()) choices.sortBy = options.sort;
     if (options.descending || options.ascending) choices.descending = options.descending;
     if (options.split) charts.split = splitNamed(*options.split);
-    if (options.spread) charts.minMaxBands = options.spread == "minmax";
+    if (options.spread)
+        charts.spread = static_cast<SpreadKind>(std::ranges::find(spreadWords, *options.spread) - spreadWords.begin());
     charts.logX = charts.logX || options.logX;
     charts.logY = charts.logY || options.logY;
     charts.ignoreOutliers = charts.ignoreOutliers || options.ignoreOutliers;
@@ -87,7 +108,7 @@ Result<void> applyFlags(const Options& options, Workspace& workspace) {
 
 std::optional<ChosenInput> loadAndChoose(Invocation& invocation) {
     const Options& options = invocation.options();
-    Result<Workspace> workspace = options.workspace.empty() ? Workspace{} : loadWorkspace(options.workspace);
+    Result<Workspace> workspace = workspaceFor(options);
     if (!workspace) invocation.fail(workspace.error());
     if (const Result<void> applied = workspace ? applyFlags(options, *workspace) : Result<void>(); !applied)
         invocation.fail(applied.error(), ExitStatus::WrongCall);
@@ -106,11 +127,13 @@ std::optional<ChosenInput> loadAndChoose(Invocation& invocation) {
     }
     auto selection = std::make_shared<const Selection>(selectRuns(invocation.runs(), choices, context));
     constexpr std::array flags{
-        "--where", "--sort", "--group-by", "--folder-params", "--derive", "--baseline", "--color-by or --label-by"};
+        "--where",     "--sort", "--group-by", "--folder-params", "--derive", "--baseline", "--color-by or --label-by",
+        "--over-seeds"};
     for (const SelectionProblem& problem : selection->problems) {
+        const bool lacksSeeds = problem.in == SelectionProblem::In::Seeds;
         invocation.fail(fmt::format("{}: {}", flags[static_cast<std::size_t>(problem.in)],
-                                    problem.error.pointingInto(problem.text)),
-                        ExitStatus::WrongCall);
+                                    lacksSeeds ? problem.error.message : problem.error.pointingInto(problem.text)),
+                        lacksSeeds ? ExitStatus::Failed : ExitStatus::WrongCall);
     }
     if (!selection->problems.empty()) return std::nullopt;
     return ChosenInput{std::move(*workspace), std::move(selection)};

@@ -1,4 +1,5 @@
 #include <QApplication>
+#include <QLoggingCategory>
 
 #include "app/cli/commands.h"
 #include "app/util/ending_signals.h"
@@ -45,6 +46,14 @@ void startApplication() {
     // It lives until the process ends.
     new QApplication(argc, argv.data());
     QApplication::setDesktopFileName("trialview");
+}
+
+void startWithoutDisplay() {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    for (const char* variable : {"QT_QPA_PLATFORMTHEME", "QT_SCALE_FACTOR"}) qunsetenv(variable);
+    // Standard error is for problems with the input, not for Qt's remarks about a desktop that is not needed.
+    QLoggingCategory::setFilterRules("*.warning=false");
+    startApplication();
 }
 
 void openWindow(Invocation& invocation) {

@@ -20,4 +20,17 @@ Result<void> checkNotAnInput(const fs::path& output, const FileLister& listFiles
     return {};
 }
 
+std::string remarkOnPlace(const fs::path& output, bool isWide, const std::vector<std::string>& sources) {
+    if (!isWide && equalsIgnoringCase(output.extension().native(), ".csv")) return {};
+    std::error_code error;
+    const std::string file = fs::weakly_canonical(fs::absolute(output, error), error);
+    const bool isInside = std::ranges::any_of(sources, [&](const std::string& source) {
+        const fs::path folder = fs::canonical(source, error);
+        return !error && file.starts_with((folder / "").native());
+    });
+    return isInside
+               ? output.string() + ": it lies in an opened folder, and will be read there as a log; move it elsewhere"
+               : "";
+}
+
 }  // namespace trialview

@@ -17,4 +17,7 @@ using FileLister = std::function<FileSurvey(const std::stop_token&)>;
 Result<void> checkNotAnInput(const std::filesystem::path& output, const FileLister& listFiles,
                              const std::stop_token& stop = {});
 
+/// HDF5 and wide CSV look like any log. Says so if such a file lies in an opened folder; else empty.
+std::string remarkOnPlace(const std::filesystem::path& output, bool isWide, const std::vector<std::string>& sources);
+
 }  // namespace trialview

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/export/markup_text.h"
 #include "model/util/parallel.h"
 #include "model/util/text.h"
 
@@ -16,6 +17,7 @@ std::string_view rowEndIn(TableStyle style) {
     switch (style) {
         case TableStyle::Json: return "}";
         case TableStyle::Markdown: return "|\n";
+        case TableStyle::Latex: return " \\\\\n";
         default: return "\n";
     }
 }
@@ -28,19 +30,26 @@ void TableWriter::write(TableStyle style, const std::vector<std::string>& column
     const auto addHeader = [&] {
         for (const std::string& column : columns) writer.text(column);
     };
-    if (style == TableStyle::Aligned) {
+    if (style == TableStyle::Aligned || style == TableStyle::Latex) {
         writer.measuring_ = true;
         addHeader();
         rows(writer);
         writer.measuring_ = false;
     }
+    if (style == TableStyle::Latex) {
+        writer.buffer_ = "\\begin{tabular}{";
+        for (const bool isNumeric : writer.numeric_) writer.buffer_ += isNumeric ? 'r' : 'l';
+        writer.buffer_ += "}\n\\toprule\n";
+    }
     if (style != TableStyle::Json) addHeader();
+    if (style == TableStyle::Latex) writer.buffer_ += "\\midrule\n";
     if (style == TableStyle::Markdown) {
         for (std::size_t i = 0; i < columns.size(); ++i) writer.buffer_ += "| --- ";
         writer.buffer_ += "|\n";
     }
     rows(writer);
     if (style == TableStyle::Json) writer.buffer_ += writer.rows_ == 0 ? "[]\n" : "\n]\n";
+    if (style == TableStyle::Latex) writer.buffer_ += "\\bottomrule\n\\end{tabular}\n";
     sink(writer.buffer_);
 }
 
@@ -90,7 +99,8 @@ TableWriter& TableWriter::cell(std::string_view text, Kind kind) {
     switch (style_) {
         case TableStyle::Aligned: addAligned(text, kind); break;
         case TableStyle::Json: addJson(text, kind); break;
-        case TableStyle::Markdown: addMarkdown(text); break;
+        case TableStyle::Markdown: buffer_.append("| ").append(markdownText(text)) += ' '; break;
+        case TableStyle::Latex: addLatex(text, kind); break;
         default: addDelimited(text, kind);
     }
     if (++column_ < columns_.size()) return *this;
@@ -145,19 +155,13 @@ void TableWriter::addDelimited(std::string_view text, Kind kind) {
     buffer_ += '"';
 }
 
-void TableWriter::addMarkdown(std::string_view text) {
-    buffer_ += "| ";
-    const std::string shown = printable(text);
-    for (std::size_t i = 0; i < shown.size(); ++i) {
-        // An underscore inside a word is no emphasis, and names are full of them.
-        const auto inWord = [&](std::size_t at) {
-            return at < shown.size() && (isLetter(shown[at]) || isDigit(shown[at]));
-        };
-        const bool markup =
-            shown[i] == '_' ? !(inWord(i - 1) && inWord(i + 1)) : contains("\\|*`<>[]&~$", {&shown[i], 1});
-        buffer_.append(markup ? 1 : 0, '\\') += shown[i];
+void TableWriter::addLatex(std::string_view text, Kind kind) {
+    if (measuring_) {
+        if (kind == Kind::Number) numeric_[column_] = true;
+        return;
     }
-    buffer_ += ' ';
+    buffer_.append(column_ > 0 ? " & " : "")
+        .append(parseDouble(text) && kind == Kind::Number ? latexNumber(text) : latexText(text));
 }
 
 }  // namespace trialview

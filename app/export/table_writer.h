@@ -16,6 +16,7 @@ enum class TableStyle : std::uint8_t {
     SpreadsheetCsv,
     SpreadsheetTsv,
     Markdown,
+    Latex,
 };
 
 using ByteSink = std::function<void(std::string_view)>;
@@ -51,7 +52,7 @@ private:
     void addAligned(std::string_view text, Kind kind);
     void addJson(std::string_view text, Kind kind);
     void addDelimited(std::string_view text, Kind kind);
-    void addMarkdown(std::string_view text);
+    void addLatex(std::string_view text, Kind kind);
 
     TableStyle style_;
     const std::vector<std::string>& columns_;

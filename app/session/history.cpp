@@ -14,6 +14,7 @@ ChangeKind kindOfChange(const Workspace& a, const Workspace& b) {
     if (a.sources != b.sources) return {QObject::tr("Close")};
     if (a.dashboards != b.dashboards) return {QObject::tr("Dashboard Change")};
     if (a.dashboardName != b.dashboardName) return {QObject::tr("Choice of Dashboard")};
+    if (a.figures != b.figures) return {QObject::tr("Change to Figures")};
     if (a.choices.notes != b.choices.notes) return {QObject::tr("Change to Runs")};
     if (a.choices.derived != b.choices.derived) return {QObject::tr("Derived Metrics")};
     if (a.choices.filter != b.choices.filter) return {QObject::tr("Filter"), true};

@@ -26,6 +26,10 @@ void mapPaths(Workspace& workspace, const std::function<std::string(const std::s
     mapKeys(workspace.colors);
     for (auto& [id, note] : workspace.choices.notes) note.predecessor = RunId(mapped(note.predecessor.text()));
     workspace.choices.baseline = mapped(workspace.choices.baseline);
+    for (auto& [name, figure] : workspace.figures) {
+        mapKeys(figure.choices.notes);
+        figure.choices.baseline = mapped(figure.choices.baseline);
+    }
 }
 
 Workspace freshWorkspace(const Workspace& previous) {

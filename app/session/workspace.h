@@ -4,15 +4,17 @@
 #include <set>
 
 #include "model/compare/catalog.h"
+#include "model/compare/table_choices.h"
 #include "model/dashboard/dashboard.h"
 #include "model/health/findings.h"
 #include "model/plot/chart_data.h"
+#include "model/plot/saved_figure.h"
 
 namespace trialview {
 
 /// Everything that the user has opened and chosen. docs/window.md describes its file.
 struct Workspace {
-    static constexpr int version = 3;
+    static constexpr int version = 4;
 
     std::vector<std::string> sources;
     std::vector<std::string> patterns;
@@ -34,6 +36,8 @@ struct Workspace {
     bool onlyDiffering = true;
     /// Small settings of the views and the window's layout, by key.
     std::map<std::string, std::string> view;
+    TableChoices table;
+    std::map<std::string, SavedFigure> figures;  ///< By name.
 
     const Dashboard& dashboard() const;
     Dashboard& editedDashboard() { return dashboards[dashboardName]; }

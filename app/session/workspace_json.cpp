@@ -23,13 +23,13 @@ void describeFields(Archive& a, RunChoices& c) {
     a("notes", c.notes)("filter", c.filter)("sortBy", c.sortBy)("descending", c.descending)("top", c.top)("groupBy",
                                                                                                           c.groupBy);
     a("folderPattern", c.folderPattern)("colorBy", c.colorBy)("labelBy", c.labelBy)("baseline", c.baseline);
-    a("derived", c.derived)("directions", c.directions);
+    a("derived", c.derived)("directions", c.directions)("overSeeds", c.overSeeds);
 }
 
 template <class Archive>
 void describeFields(Archive& a, ChartOptions& o) {
     a("x", o.xAxis)("smoothing", o.smoothing)("logX", o.logX)("logY", o.logY)("ignoreOutliers", o.ignoreOutliers);
-    a("superseded", o.showSuperseded)("minMaxBands", o.minMaxBands)("split", o.split);
+    a("superseded", o.showSuperseded)("spread", o.spread)("split", o.split);
     a("kernel", o.kernel)("fullRange", o.fullRange)("logCount", o.logCount)("workersApart", o.workersApart);
     a("lastSteps", o.lastSteps);
 }
@@ -74,6 +74,31 @@ void describeFields(Archive& a, Zoom& zoom) {
 }
 
 template <class Archive>
+void describeFields(Archive& a, TableChoices& t) {
+    a("columns", t.columns)("decimals", t.decimals)("down", t.down)("across", t.across);
+}
+
+template <class Archive>
+void describeFields(Archive& a, CurveLook& look) {
+    a("label", look.label)("rgb", look.rgb)("dash", look.dash);
+}
+
+template <class Archive>
+void describeFields(Archive& a, PanelWords& words) {
+    a("title", words.title)("x", words.x)("y", words.y);
+}
+
+template <class Archive>
+void describeFields(Archive& a, SavedFigure& figure) {
+    a("charts", figure.charts)("options", figure.options)("runs", figure.choices);
+    FigureStyle& s = figure.style;
+    a("width", s.width)("height", s.height)("fontSize", s.fontSize)("font", s.font)("dpi", s.dpi)("dark", s.dark);
+    a("rows", s.rows)("columns", s.columns)("shareX", s.shareX)("shareY", s.shareY)("letters", s.letters);
+    a("notes", s.notes)("counts", s.counts)("legend", s.legend)("wholeLabels", s.wholeLabels);
+    a("panels", s.panels)("curves", s.curves);
+}
+
+template <class Archive>
 void describeFields(Archive& a, Workspace& w) {
     a("sources", w.sources)("patterns", w.patterns)("checkpoints", w.checkpoints)("runs", w.choices)("colors",
                                                                                                      w.colors);
@@ -81,11 +106,13 @@ void describeFields(Archive& a, Workspace& w) {
     a("dashboards", w.dashboards)("dashboard", w.dashboardName)("search", w.search);
     a("selectedNames", w.selectedNames)("tableMetrics", w.tableMetrics)("onlyDiffering", w.onlyDiffering)("view",
                                                                                                           w.view);
-    a("zooms", w.zooms);
+    a("zooms", w.zooms)("table", w.table)("figures", w.figures);
 }
 
 /// By the enumerator's value. These words are part of the file's format.
 QStringList storedWords(Split /*type*/) { return {"none", "mode", "run"}; }
+QStringList storedWords(SpreadKind /*type*/) { return {"std", "minmax", "sem", "ci95"}; }
+QStringList storedWords(LegendPlace /*type*/) { return {"bottom", "top", "right", "inside", "none"}; }
 QStringList storedWords(Kernel /*type*/) { return {"points", "distance", "centred"}; }
 QStringList storedWords(Reading /*type*/) {
     return {"plain", "resumed", "attempts", "parallel", "wrapping", "unstepped"};
@@ -223,10 +250,24 @@ private:
 /// Gives what an older file could not say the meaning that it had then.
 void migrate(Workspace& workspace, const QJsonObject& json, int version) {
     if (version < 2) workspace.chartOptions.kernel = Kernel::Points;
+    if (version < 4 && json["charts"]["minMaxBands"].toBool()) workspace.chartOptions.spread = SpreadKind::MinToMax;
     if (version >= 3 || !json.contains("pinned")) return;
     std::vector<ChartSpec> pinned;
     JsonReader::fromJson(json["pinned"], "/pinned", pinned);
     if (!pinned.empty()) workspace.editedDashboard() = Dashboard::withPinned(std::move(pinned));
+}
+
+void bringWithinLimits(SavedFigure& figure) {
+    FigureStyle& style = figure.style;
+    const auto limited = [](double value, double least, double most) {
+        return value > 0 ? std::clamp(value, least, most) : 0;
+    };
+    style.width = limited(style.width, smallestFigure, largestFigure);
+    style.height = limited(style.height, smallestFigure, largestFigure);
+    style.fontSize = limited(style.fontSize, smallestFont, largestFont);
+    style.dpi = std::clamp(style.dpi, 36, 1200);
+    figure.options.smoothing = std::clamp(figure.options.smoothing, 0.0, 0.9999);
+    std::erase_if(figure.charts, [](const ChartSpec& chart) { return chart.curves.empty(); });
 }
 
 }  // namespace
@@ -254,6 +295,8 @@ Result<Workspace> workspaceOf(const QJsonObject& json) {
         for (auto& [id, section] : dashboard.sections)
             std::erase_if(section.charts, [](const ChartSpec& chart) { return chart.curves.empty(); });
     }
+    if (std::optional<int>& decimals = workspace.table.decimals) decimals = std::min(*decimals, 9);
+    for (auto& [name, figure] : workspace.figures) bringWithinLimits(figure);
     return workspace;
 }
 

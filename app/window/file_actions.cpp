@@ -4,8 +4,10 @@
 #include <QLineEdit>
 #include <QMessageBox>
 
+#include "app/report/report_dialog.h"
 #include "app/util/qt_text.h"
 #include "app/views/common/form_dialog.h"
+#include "app/window/figures_menu.h"
 #include "app/window/main_window.h"
 
 namespace trialview {
@@ -67,6 +69,8 @@ FileActions::FileActions(MainWindow& window, QMenu& menu, const std::function<Ex
                           tr("This tab has no charts to export. Its Copy button takes a table to the clipboard."))
             : openExportDialog(&window_, window_.session(), std::move(request));
     });
+    menu.addMenu(new FiguresMenu(&window, window.session()));
+    menu.addAction(tr("Share Re&port\u2026"), this, [this] { shareReport(&window_, window_.session()); });
     menu.addSeparator();
     menu.addAction(tr("&Quit"), tr("Ctrl+Q"), &window, &QWidget::close);
 }

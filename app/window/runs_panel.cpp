@@ -87,6 +87,9 @@ RunsPanel::RunsPanel(Session& session)
     column->setSpacing(6);
     auto* grouping = new QFormLayout;
     grouping->addRow(tr("Group by"), groupBy_);
+    grouping->addRow(overSeeds_);
+    overSeeds_->setObjectName("overSeeds");
+    overSeeds_->setToolTip(tr("Group the runs that differ only in their seed"));
     column->addWidget(filter_);
     column->addLayout(grouping);
     column->addWidget(problem_);
@@ -103,6 +106,10 @@ RunsPanel::RunsPanel(Session& session)
     }
     for (QComboBox* box : {groupBy_, colorBy_, labelBy_})
         connect(box, &QComboBox::activated, this, &RunsPanel::applyChoices);
+    connect(overSeeds_, &QCheckBox::clicked, this, [this](bool on) {
+        if (on) groupBy_->setEditText({});
+        applyChoices();
+    });
     connect(top_, &QSpinBox::valueChanged, this, &RunsPanel::applyChoices);
     connect(showOptions_, &QToolButton::toggled, options, &QWidget::setVisible);
     connect(all_, &QCheckBox::clicked, this, [this] {
@@ -147,7 +154,7 @@ QWidget* RunsPanel::makeOptions() {
     groupBy_->lineEdit()->setPlaceholderText(tr("params, or /regex/"));
     folderPattern_->setPlaceholderText("lr(?P<lr>[0-9.]+)");
     folderPattern_->setToolTip(
-        plainToolTip(tr("Named groups find params in run names. Names such as lr=0.01_seed=3 need no pattern.")));
+        plainToolTip(tr("Named groups find params in run names. Names such as lr0.01_s3 need no pattern.")));
     auto* options = new QWidget;
     auto* form = new QFormLayout(options);
     form->setContentsMargins(0, 0, 0, 2);
@@ -171,12 +178,14 @@ void RunsPanel::applyChoices() {
                                                 ? defaultMetricsOf(*session_.selection())
                                                 : std::vector<std::string>();
     if (!likely.empty()) sortBy_->setText(qt(likely.front()));
+    if (!groupBy_->currentText().trimmed().isEmpty()) overSeeds_->setChecked(false);
     session_.change([&](Workspace& workspace) {
         RunChoices& choices = workspace.choices;
         choices.filter = filter_->expression();
         choices.sortBy = sortBy_->expression();
         choices.top = static_cast<std::size_t>(top_->value());
         choices.groupBy = groupBy_->currentText().trimmed().toStdString();
+        choices.overSeeds = overSeeds_->isChecked();
         choices.colorBy = choiceOf(*colorBy_);
         choices.labelBy = choiceOf(*labelBy_);
         choices.folderPattern = folderPattern_->text().toStdString();
@@ -191,6 +200,7 @@ void RunsPanel::showChoices() {
     sortBy_->setText(qt(choices.sortBy));
     top_->setValue(static_cast<int>(choices.top));
     groupBy_->setEditText(qt(choices.groupBy));
+    overSeeds_->setChecked(choices.overSeeds);
     folderPattern_->setText(qt(choices.folderPattern));
     showParams({});
     showOptions_->setChecked(choices.top > 0 || !(choices.colorBy + choices.labelBy + choices.folderPattern).empty());
@@ -311,7 +321,8 @@ void RunsPanel::showProblems() {
                                        {In::FolderPattern, tr("Pattern")},
                                        {In::Derived, tr("Derived metric")},
                                        {In::Baseline, tr("Baseline")},
-                                       {In::Param, tr("Colour or label")}};
+                                       {In::Param, tr("Colour or label")},
+                                       {In::Seeds, tr("Average")}};
     QStringList lines;
     std::map<In, std::optional<std::size_t>> positions;
     for (const SelectionProblem& problem : session_.selection()->problems) {

@@ -41,7 +41,7 @@ private:
               *labelBy_ = makeCombo("labelBy", 8);
     QLineEdit* folderPattern_ = new QLineEdit;
     QLabel* problem_ = makePlainLabel();
-    QCheckBox* all_ = new QCheckBox;
+    QCheckBox *all_ = new QCheckBox, *overSeeds_ = new QCheckBox(tr("Average over seeds"));
     QToolButton* showOptions_;
     DataTable* list_ = new DataTable;
     int longestLabel_ = 0;

@@ -33,6 +33,7 @@ struct RunChoices {
     std::string baseline;                        ///< A run's name, or the text of its id.
     std::map<std::string, std::string> derived;  ///< Expressions by name.
     Directions directions;
+    bool overSeeds = false;  ///< Without `groupBy`: runs that differ only in their seed are a group.
 
     bool operator==(const RunChoices&) const = default;
 };
@@ -47,9 +48,10 @@ struct ChosenRun {
     std::string group;
     std::string colorLabel;       ///< What its colour stands for, where that is a param.
     std::size_t color = 0;        ///< A place in the palette, or `ownColorFlag` with an RGB value.
-    std::optional<double> shade;  ///< Its place from 0 to 1, where the colour follows a number with many values.
+    std::optional<double> shade;  ///< Its place from 0 to 1, where the colour follows a number.
     bool matches = true;          ///< It passes the filter and is among the top.
     bool endedInNan = false;
+    std::string restOfName{};  ///< As in NameParams.
 
     const RunId& id() const { return run->id; }
     bool shown() const { return matches && !note.hidden; }

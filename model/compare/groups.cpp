@@ -89,21 +89,6 @@ GroupCurve wholeGroupCurve(const Members& members) {
 
 }  // namespace
 
-void SpreadAccumulator::add(double value) {
-    if (std::isnan(value)) return;
-    const double before = value - mean_;
-    mean_ += before / static_cast<double>(++count_);
-    squaredDeviations_ += before * (value - mean_);
-    sum_ += value;
-    range_.add(value);
-}
-
-Spread SpreadAccumulator::result() const {
-    if (count_ == 0) return {};
-    const double deviation = count_ > 1 ? std::sqrt(squaredDeviations_ / static_cast<double>(count_ - 1)) : notANumber;
-    return {count_, sum_ / static_cast<double>(count_), deviation, range_.low, range_.high};
-}
-
 const Spread& GroupCurve::spreadAt(std::size_t index) const {
     auto piece = pieces.begin();
     for (; index >= (*piece)->x.size(); ++piece) index -= (*piece)->x.size();

@@ -1,25 +1,9 @@
 #pragma once
 
 #include "model/compare/rising_trace.h"
+#include "model/compare/spread.h"
 
 namespace trialview {
-
-/// Of the numbers that are not NaN, as pandas computes them: `std` divides by one less than their count.
-struct Spread {
-    std::size_t count = 0;
-    double mean = notANumber, std = notANumber, min = notANumber, max = notANumber;
-};
-
-class SpreadAccumulator {
-public:
-    void add(double value);
-    Spread result() const;
-
-private:
-    std::size_t count_ = 0;
-    double sum_ = 0, mean_ = 0, squaredDeviations_ = 0;
-    Range range_;
-};
 
 /// A stretch of a group's curve.
 struct GroupPiece {

@@ -109,13 +109,7 @@ RunTable::Cell mergedCell(const RunTable::Heading& heading, const std::vector<co
         for (const RunTable::Cell* cell : cells) texts.insert(cell->text.value_or(""));
         return texts.size() == 1 ? ofFirstMember : textCell(fmt::format("({} values)", texts.size()));
     }
-    SpreadAccumulator accumulator;
-    for (const RunTable::Cell* cell : cells) accumulator.add(cell->number.value_or(notANumber));
-    const Spread spread = accumulator.result();
-    if (std::ranges::none_of(cells, &RunTable::Cell::known)) return {};
-    return {{spread.mean},
-            spread.count > 1 ? std::optional(spread.std) : std::nullopt,
-            std::ranges::any_of(cells, &RunTable::Cell::diverged)};
+    return meanOfResults(cells);
 }
 
 std::vector<RunTable::Row> groupedRows(const std::vector<RunTable::Row>& ofRuns,
@@ -185,12 +179,45 @@ RunTable runTableOf(const Selection& selection, const std::vector<std::size_t>& 
     return table;
 }
 
+RunTable::Cell meanOfResults(const std::vector<const RunTable::Cell*>& cells) {
+    SpreadAccumulator accumulator;
+    for (const RunTable::Cell* cell : cells) accumulator.add(cell->number.value_or(notANumber));
+    const Spread spread = accumulator.result();
+    if (std::ranges::none_of(cells, &RunTable::Cell::known)) return {};
+    return {{spread.mean}, spread, std::ranges::any_of(cells, &RunTable::Cell::diverged)};
+}
+
 RunTable groupedTable(const RunTable& table, const Selection& selection) {
     RunTable grouped{table.headings};
     grouped.headings[RunTable::nameColumn].title = "group";
     grouped.headings[RunTable::statusColumn] = {Role::Runs, "", "runs"};
     grouped.rows = groupedRows(table.rows, grouped.headings, selection);
     return grouped;
+}
+
+std::vector<std::size_t> leadingRows(const RunTable& table, std::size_t column) {
+    std::vector<std::size_t> rows;
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+        const RunTable::Cell& cell = table.rows[row].cells[column];
+        if (!cell.diverged && !std::isnan(cell.number.value_or(notANumber))) rows.push_back(row);
+    }
+    const double sign = table.headings[column].better.isHigher() ? -1 : 1;
+    const auto kept = static_cast<std::ptrdiff_t>(std::min<std::size_t>(rows.size(), 2));
+    std::ranges::partial_sort(rows, rows.begin() + kept, {}, [&](std::size_t row) {
+        return std::pair(sign * table.rows[row].cells[column].number.value_or(0), row);
+    });
+    rows.erase(rows.begin() + kept, rows.end());
+    return rows;
+}
+
+std::string remarkOnNoise(const RunTable& table, std::size_t column) {
+    const std::vector<std::size_t> rows = leadingRows(table, column);
+    if (rows.size() < 2) return {};
+    const RunTable::Cells &best = table.rows[rows[0]].cells, &next = table.rows[rows[1]].cells;
+    if (!isWithinNoise(best[column].spread.value_or(Spread{}), next[column].spread.value_or(Spread{}))) return {};
+    return fmt::format("By {}, the best group ({}) is within noise of the next ({}): Welch's t-test at 95%.",
+                       table.headings[column].title, best[RunTable::nameColumn].text.value_or(""),
+                       next[RunTable::nameColumn].text.value_or(""));
 }
 
 std::vector<std::string> metricNamesOf(const Selection& selection) {

@@ -19,8 +19,8 @@ struct RunTable {
         bool operator==(const Heading&) const = default;
     };
     struct Cell : Value {
-        std::optional<double> deviation;  ///< Within a group, around the mean in `number`.
-        bool diverged = false;            ///< Of a result, as in Rank.
+        std::optional<Spread> spread;  ///< Within a group, whose mean is in `number`.
+        bool diverged = false;         ///< Of a result, as in Rank.
 
         Rank rank() const { return {*this, diverged}; }
     };
@@ -58,8 +58,14 @@ struct RunTable {
 RunTable runTableOf(const Selection& selection, const std::vector<std::size_t>& runs,
                     const std::vector<std::string>& metrics, bool onlyDiffering);
 
+RunTable::Cell meanOfResults(const std::vector<const RunTable::Cell*>& cells);
 /// The rows of each group as one: results as mean and deviation, over the runs that count for the group.
 RunTable groupedTable(const RunTable& table, const Selection& selection);
+
+/// The rows with the best and the second best value in a column of results, as far as there are sound ones.
+std::vector<std::size_t> leadingRows(const RunTable& table, std::size_t column);
+/// Says so if the best group in that column cannot be told from the next. Else empty.
+std::string remarkOnNoise(const RunTable& table, std::size_t column);
 
 /// Every `MODE/METRIC` of the runs and every derived metric, the likeliest measures of a run's quality first.
 std::vector<std::string> metricNamesOf(const Selection& selection);

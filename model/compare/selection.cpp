@@ -3,19 +3,15 @@
 #include <re2/re2.h>
 
 #include "model/compare/endings.h"
+#include "model/compare/name_params.h"
+#include "model/compare/seed_groups.h"
 #include "model/compare/selection_basis.h"
-#include "model/naming/name_settings.h"
 #include "model/runs/rereading.h"
 
 namespace trialview {
 namespace {
 
 using In = SelectionProblem::In;
-
-Param paramOfText(std::string_view text) {
-    const auto number = parseDouble(text);
-    return {std::string(text), number && std::isfinite(*number) ? number : std::nullopt};
-}
 
 /// The named groups of a match; without any, the first group or else the whole match, under an empty name.
 Params capturesOf(const RE2& pattern, const std::string& text) {
@@ -31,17 +27,17 @@ Params capturesOf(const RE2& pattern, const std::string& text) {
     return params;
 }
 
-/// 1e-3 and 0.001 are one value.
-std::string valueText(const Param& param) {
-    return param.number && std::abs(*param.number) < 0x1p53 ? exactText(*param.number) : param.text;
+std::vector<std::string> keysIn(std::string_view list) {
+    std::vector<std::string> keys;
+    for (const std::string_view key : split(list, ',')) keys.emplace_back(trimmed(key));
+    return keys;
 }
 
-std::string describeParams(const ChosenRun& run, std::string_view keys) {
+std::string describeParams(const ChosenRun& run, const std::vector<std::string>& keys) {
     std::vector<std::string> parts;
-    for (const std::string_view key : split(keys, ',')) {
-        const auto found = run.params.find(trimmed(key));
-        parts.push_back(
-            fmt::format("{}={}", trimmed(key), found != run.params.end() ? valueText(found->second) : "(none)"));
+    for (const std::string& key : keys) {
+        const auto found = run.params.find(key);
+        parts.push_back(fmt::format("{}={}", key, found != run.params.end() ? valueTextOf(found->second) : "(none)"));
     }
     return joined(parts, ", ");
 }
@@ -129,14 +125,18 @@ private:
             complain(In::FolderPattern, choices_.folderPattern,
                      pattern.ok() ? "it needs a named group, such as (?P<lr>[0-9.]+)" : pattern.error());
         }
-        for (const RunPtr& run : joinResumed(runs)) {
-            ChosenRun chosen{run, run->name, run->params, noteOf(*run), statusIn(*run, context_)};
+        const std::vector<RunPtr> whole = joinResumed(runs);
+        NameParams inNames(whole);
+        result_.guessedKeys = std::move(inNames.guessed);
+        for (const auto& [key, group] : pattern.NamedCapturingGroups()) result_.guessedKeys.erase(key);
+        for (const RunPtr& run : whole) {
+            ChosenRun chosen{run, plainLabelOf(*run), run->params, noteOf(*run), statusIn(*run, context_)};
             chosen.run = withReadings(run, chosen.note.readings);
             chosen.endedInNan = endedInNan(*chosen.run);
-            if (run->name == ".") chosen.label = run->folder.substr(run->folder.rfind('/') + 1);
+            chosen.restOfName = std::move(inNames.rests[runs_.size()]);
             if (usePattern) chosen.params.merge(capturesOf(pattern, chosen.label));
-            chosen.params.merge(paramsInName(chosen.label));
-            if (!choices_.labelBy.empty()) chosen.label = describeParams(chosen, choices_.labelBy);
+            chosen.params.merge(inNames.params[runs_.size()]);
+            if (!choices_.labelBy.empty()) chosen.label = describeParams(chosen, keysIn(choices_.labelBy));
             if (!chosen.note.label.empty()) chosen.label = chosen.note.label;
             auto shared = std::make_shared<ChosenRun>(std::move(chosen));
             basis_.positions.emplace(run->id, runs_.size());
@@ -183,11 +183,35 @@ private:
                 run.group = joined(parts, ", ").empty() ? run.label : joined(parts, ", ");
             }
         } else if (!by.empty() && checkParams(In::Group, by)) {
-            for (ChosenRun& run : runs_) run.group = describeParams(run, by);
-        } else {
+            result_.groupKeys = keysIn(by);
+            for (ChosenRun& run : runs_) run.group = describeParams(run, result_.groupKeys);
+        } else if (!by.empty() || !choices_.overSeeds || !groupOverSeeds()) {
             return;
         }
         result_.grouped = true;
+    }
+
+    bool groupOverSeeds() {
+        std::vector<const ChosenRun*> matching;
+        for (const ChosenRun& run : runs_) {
+            if (run.matches) matching.push_back(&run);
+        }
+        const SeedGrouping grouping = seedGroupingOf(matching);
+        if (!grouping.hasSeeds && grouping.keys.empty() && !grouping.byName && matching.size() > 1) {
+            complain(In::Seeds, {}, "neither the runs' params nor their names say which differ only in their seed");
+            return false;
+        }
+        if (!grouping.byName) result_.groupKeys = grouping.keys;
+        for (ChosenRun& run : runs_) {
+            std::vector<std::string> parts;
+            if (grouping.byName && !run.restOfName.empty()) parts.push_back(run.restOfName);
+            for (const std::string& key : grouping.keys) {
+                if (run.params.contains(key)) parts.push_back(describeParams(run, {key}));
+            }
+            if (parts.empty()) parts.emplace_back(grouping.byName || !grouping.keys.empty() ? "others" : "all seeds");
+            run.group = joined(parts, ", ");
+        }
+        return true;
     }
 
     void color() {
@@ -215,8 +239,8 @@ private:
 
     void colorByValue() {
         const auto valueOf = [&](const ChosenRun& run) {
-            if (result_.grouped) return Value{std::nullopt, run.group};
-            const auto found = run.params.find(choices_.colorBy);
+            if (result_.grouped && result_.groupKeys.size() != 1) return Value{std::nullopt, run.group};
+            const auto found = run.params.find(result_.grouped ? result_.groupKeys.front() : choices_.colorBy);
             return found != run.params.end() ? Value::of(found->second) : Value{};
         };
         const auto before = [](const Value& a, const Value& b) { return sortsBefore(a, b, false); };
@@ -227,9 +251,9 @@ private:
         for (ChosenRun& run : runs_) {
             const std::size_t rank = ranks[valueOf(run)];
             run.color = rank % paletteSize;
-            if (ranks.size() > paletteSize / 2 && valueOf(run).number)
+            if ((ranks.size() > 2 && valueOf(run).number) || (result_.grouped && ranks.size() > paletteSize))
                 run.shade = static_cast<double>(rank) / static_cast<double>(ranks.size() - 1);
-            if (!result_.grouped) run.colorLabel = describeParams(run, choices_.colorBy);
+            if (!result_.grouped) run.colorLabel = describeParams(run, {choices_.colorBy});
         }
     }
 
@@ -310,12 +334,6 @@ Selection selectRuns(const std::vector<RunPtr>& runs, const RunChoices& choices,
     std::optional<Selection> updated =
         previous != nullptr ? updatedSelection(*previous, runs, choices, context) : std::nullopt;
     return updated ? std::move(*updated) : Selector(choices, context).select(runs);
-}
-
-Params paramsInName(std::string_view name) {
-    Params params;
-    for (const auto& [key, text] : settingsInName(name)) params[std::string(key)] = paramOfText(text);
-    return params;
 }
 
 }  // namespace trialview

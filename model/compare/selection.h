@@ -9,7 +9,7 @@ namespace trialview {
 inline constexpr std::size_t paletteSize = 10;
 
 struct SelectionProblem {
-    enum class In : std::uint8_t { Filter, Sort, Group, FolderPattern, Derived, Baseline, Param };
+    enum class In : std::uint8_t { Filter, Sort, Group, FolderPattern, Derived, Baseline, Param, Seeds };
 
     In in = In::Filter;
     std::string text;
@@ -26,6 +26,8 @@ struct Selection {
     std::vector<std::string> derivedNames;
     std::optional<std::size_t> baseline;
     bool grouped = false;
+    std::vector<std::string> groupKeys;              ///< Where params alone make the groups.
+    std::set<std::string, std::less<>> guessedKeys;  ///< As in NameParams.
     std::vector<SelectionProblem> problems;
 
     // What lets the next selection follow from this one.
@@ -64,8 +66,5 @@ RunStatus statusIn(const Run& run, const SelectionContext& context);
 /// Where runs have only grown since `previous`, the others are not looked at again.
 Selection selectRuns(const std::vector<RunPtr>& runs, const RunChoices& choices, const SelectionContext& context,
                      const Selection* previous = nullptr);
-
-/// The params that a name such as `lr=0.01_seed=3` spells out.
-Params paramsInName(std::string_view name);
 
 }  // namespace trialview

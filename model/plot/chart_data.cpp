@@ -183,8 +183,8 @@ private:
             members.push_back({&part, i});
         }
         const std::size_t position = part.workerMeans.size();
-        const auto& mean = part.workerMeans.emplace_back(
-            drawnGroup(look, members, lines_, position < earlier.size() ? &earlier[position] : nullptr, true));
+        const auto& mean = part.workerMeans.emplace_back(drawnGroup(
+            look, members, lines_, position < earlier.size() ? &earlier[position] : nullptr, SpreadKind::MinToMax));
         part.curves.add(mean.curve);
         part.origins.push_back({bundle.front(), 0});
         part.undrawn.add(mean.curve->raw.undrawn());
@@ -201,7 +201,7 @@ private:
             const GroupMember& first = members.front();
             memo_.groups.push_back(unchanged ? *earlier
                                              : drawnGroup(styledCurve(*first.part->run, first.found()), members, lines_,
-                                                          earlier, inputs_.options.minMaxBands));
+                                                          earlier, inputs_.options.spread));
             const Curve& curve = *memo_.groups.back().curve;
             data.curves.add(memo_.groups.back().curve);
             sum.undrawn.add(curve.raw.undrawn());
@@ -263,8 +263,7 @@ private:
         }
         if (selection_.baseline) data.title += " \u2212 " + selection_.runs[*selection_.baseline].label;
         if (selection_.baseline) data.yTitle = "difference in " + data.yTitle;
-        if (selection_.grouped)
-            data.title += inputs_.options.minMaxBands ? " (mean, min to max)" : " (mean \u00b1 std)";
+        data.isOfGroups = selection_.grouped;
     }
 
     void place(const Mark& mark, ChartPart& part) {

@@ -78,6 +78,7 @@ struct ChartData {
     std::string xUnit;  ///< Charts are linked only if this is the same.
     TickKind xKind = TickKind::Whole;
     ChartOptions options;
+    bool isOfGroups = false;
     SharedList<Curve> curves;  ///< Those of unchanged runs are shared with the previous data.
     std::vector<PlacedMark> marks, resumes;
     std::vector<Standout> standouts;

@@ -32,7 +32,7 @@ std::vector<const RisingTrace*> tracesOf(const std::vector<GroupMember>& members
 }
 
 ChartMemo::Group drawnGroup(Curve curve, const std::vector<GroupMember>& members, const CurveLines& lines,
-                            const ChartMemo::Group* earlier, bool minToMax) {
+                            const ChartMemo::Group* earlier, SpreadKind spread) {
     const ChartOptions& options = lines.options();
     const Curve before = earlier != nullptr ? *earlier->curve : Curve{.bands = {Band{}}};
     const auto cache = std::make_shared<PieceCache>();
@@ -41,16 +41,17 @@ ChartMemo::Group drawnGroup(Curve curve, const std::vector<GroupMember>& members
     const auto traceFor = [&](std::string_view purpose, auto valueOf) {
         Trace trace;
         for (const auto& piece : curve.group->pieces) {
-            const auto part = cache->get(PieceKey(purpose).addShared(piece).addNumber(minToMax).addNumber(options.logY),
-                                         [&] { return traceOfPiece(*piece, valueOf); });
+            const auto part = cache->get(
+                PieceKey(purpose).addShared(piece).addNumber(static_cast<double>(spread)).addNumber(options.logY),
+                [&] { return traceOfPiece(*piece, valueOf); });
             trace.insert(trace.end(), part->begin(), part->end());
         }
         return trace;
     };
     const auto edge = [&](double sign) {
-        return [&options, sign, minToMax](const Spread& s) {
+        return [&options, sign, spread](const Spread& s) {
             const double extreme = sign < 0 ? s.min : s.max;
-            const double value = minToMax || s.count < 2 ? extreme : s.mean + sign * s.std;
+            const double value = sign < 0 ? s.band(spread).low : s.band(spread).high;
             return options.logY && value <= 0 ? extreme : value;
         };
     };

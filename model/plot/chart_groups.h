@@ -21,7 +21,7 @@ std::vector<const RisingTrace*> tracesOf(const std::vector<GroupMember>& members
 
 /// Gives `curve`, which has only its looks, the members' mean and band.
 ChartMemo::Group drawnGroup(Curve curve, const std::vector<GroupMember>& members, const CurveLines& lines,
-                            const ChartMemo::Group* earlier, bool minToMax);
+                            const ChartMemo::Group* earlier, SpreadKind spread);
 
 template <class Value>
 Trace traceOfPiece(const GroupPiece& piece, Value valueOf) {

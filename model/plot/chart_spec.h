@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "model/compare/spread.h"
 #include "model/naming/mode.h"
 #include "model/plot/smoothing.h"
 #include "model/tensors/statistics.h"
@@ -62,7 +63,7 @@ struct ChartOptions {
     bool logX = false, logY = false;
     bool ignoreOutliers = false;
     bool showSuperseded = false;
-    bool minMaxBands = false;
+    SpreadKind spread = SpreadKind::Deviation;  ///< Of groups, in tables too.
     Split split = Split::None;
     Kernel kernel = Kernel::Distance;
     bool fullRange = false;     ///< The range holds blow-ups too.

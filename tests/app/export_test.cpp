@@ -161,6 +161,17 @@ private slots:
         QVERIFY(contains(runProgram({"summary", folder.path("out.csv")}).out, "loss"));
     }
 
+    void anExportThatWillBeReadBackSaysSo() {
+        const ScratchFolder folder;
+        folder.write("r/metrics.csv", "step,loss\n1,2\n2,1\n");
+        const auto warningFor = [&](const char* file) {
+            return runProgram({"export", folder.path("r"), "--metric=loss", "--layout=wide", "-o", folder.path(file)})
+                .err;
+        };
+        QCOMPARE(warningFor("r2.csv"), "");
+        QVERIFY(contains(warningFor("r/wide.csv"), "will be read there as a log"));
+    }
+
     void aSignalLeavesNoPartialFile() {
         const ScratchFolder folder;
         std::string table = "step,loss\n";
@@ -209,7 +220,7 @@ private slots:
         QTRY_COMPARE(QImage(qt(out.path("grid.png").native())).size(), QSize(1920, 1320));
 
         QTest::keyClick(&app.chart(0), Qt::Key_C, Qt::ControlModifier);
-        QCOMPARE(QApplication::clipboard()->image().size(), QSize(1280, 800));
+        QTRY_COMPARE(QApplication::clipboard()->image().size(), QSize(1280, 800));
     }
 
     void aWorkspaceRebuildsItsFigure() {

@@ -204,11 +204,11 @@ private slots:
         QVERIFY(ink.high > 2 * ink.low);
 
         for (const char* split : {"none", "run"}) {
-            QStringList labels = textsOfSvg(
+            const QStringList texts = textsOfSvg(
                 exportedSvg({folder.path(), "--metric", "loss", "--top", "9", "--split", split, "--width", "900"}));
-            labels = labels.filter(QChar(0x2026)).replaceInStrings("loss \u00b7 ", "");
-            labels.removeDuplicates();
-            QCOMPARE(labels.size(), 9);
+            const std::string unwrapped = texts.join("").remove(QRegularExpression("\\s")).toStdString();
+            const auto isWhole = [&](const ChosenRun& run) { return contains(unwrapped, run.label); };
+            QCOMPARE(std::ranges::count_if(app.session().selection()->runs, isWhole), 9);
         }
     }
 };

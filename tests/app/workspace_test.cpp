@@ -30,7 +30,7 @@ private slots:
             .colors = {{RunId(run + "2"), 7}},
             .thresholds = {{"loss-spike", 5}, {"overfitting", std::nullopt}},
             .stallSeconds = 60,
-            .chartOptions = {"time", 0.9, true, true, true, true, true, Split::ByRun, Kernel::Points},
+            .chartOptions = {"time", 0.9, true, true, true, true, SpreadKind::MinToMax, Split::ByRun, Kernel::Points},
             .dashboards = {{"Main",
                             Dashboard::withPinned({{{{"loss"}, {"w", Statistic::L2, true}}, "epoch", Mode::Eval}})}},
             .zooms = {{"loss\n\n", {std::nullopt, Range{0.5, 2}}}},
@@ -54,6 +54,31 @@ private slots:
         expected.dashboards["Layers"] = {
             false, {{"layers/", {{own}, "Blocks", true, true}}}, {"layers/", "key"}, {"lr"}, {"gpu*/util"}};
         QVERIFY(loadWorkspace(fixture("stored/version-3.trialview")) == expected);
+        expected.chartOptions.spread = SpreadKind::Interval;
+        expected.choices.overSeeds = true;
+        expected.table = {{"lr", "ppl=Perplexity"}, 2, "lr", "seed"};
+        expected.figures["loss"] = {
+            {234,
+             144,
+             7,
+             "serif",
+             1,
+             2,
+             true,
+             true,
+             true,
+             false,
+             false,
+             LegendPlace::Inside,
+             true,
+             {{"Loss", "", {}}},
+             {{"lr=0.1", {"fast", 255, 2}}},
+             300,
+             true},
+            {{{{"loss"}}}},
+            {.logY = true},
+            {.notes = {{expected.choices.notes.begin()->first, {.hidden = true}}}, .filter = "lr < 1"}};
+        QVERIFY(loadWorkspace(fixture("stored/version-4.trialview")) == expected);
         const ScratchFolder folder;
         QVERIFY(saveWorkspace(expected, folder.path("again.trialview")));
         QVERIFY(loadWorkspace(folder.path("again.trialview")) == expected);

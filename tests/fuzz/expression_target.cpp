@@ -1,4 +1,5 @@
 #include "fuzz_target.h"
+#include "model/compare/name_params.h"
 #include "model/compare/selection.h"
 
 namespace trialview::fuzz {

@@ -1,3 +1,4 @@
+#include "model/compare/name_params.h"
 #include "model/compare/run_table.h"
 #include "model/plot/chart_data.h"
 #include "readers/loader/trial_loader.h"
@@ -112,18 +113,18 @@ private slots:
                  roundedAll({0.7071067811865476, 0.5204164998665332, 0.5204164998665332, 0.3767321108338567,
                              0.19094065395649332, 0.1767766952966369, notANumber}));
         QCOMPARE(roundedAll(counts), "2 3 3 3 3 2 1");
-        QCOMPARE(
-            drawnValues(chartOf(training, {.filter = "lr == 0.1", .groupBy = "/lr=[0-9.]+/"}, {.minMaxBands = true})
-                            .curves.at(0)
-                            .bands.at(0)
-                            .low),
-            "2 1.5 1 0.75 0.5 0.25 0.125");
+        QCOMPARE(drawnValues(chartOf(training, {.filter = "lr == 0.1", .groupBy = "/lr=[0-9.]+/"},
+                                     {.spread = SpreadKind::MinToMax})
+                                 .curves.at(0)
+                                 .bands.at(0)
+                                 .low),
+                 "2 1.5 1 0.75 0.5 0.25 0.125");
 
         const auto selection = sweepWith({.filter = "lr == 0.1", .groupBy = "lr"});
         const RunTable table = groupedTable(runTableOf(*selection, selection->order, {"eval/loss"}, true), *selection);
         QCOMPARE(table.headings.at(2).title, "best(eval/loss)");
         QCOMPARE(table.rows.at(0).cells[2].number.value(), 1.0416666666666667);
-        QCOMPARE(table.rows.at(0).cells[2].deviation.value(), 0.19094065395649334);
+        QCOMPARE(table.rows.at(0).cells[2].spread.value().std, 0.19094065395649334);
     }
 
     void derivedMetricsEqualPandas() {

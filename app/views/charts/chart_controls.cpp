@@ -8,6 +8,7 @@
 #include "app/util/qt_text.h"
 #include "app/views/common/chart_dialogs.h"
 #include "app/views/common/form_dialog.h"
+#include "app/views/common/spread_menu.h"
 
 namespace trialview {
 namespace {
@@ -116,8 +117,8 @@ void ChartControls::addMoreMenu() {
     addToggle(tr("&Workers One by One"), tr("Instead of their mean and range"), &ChartOptions::workersApart, menu);
     addToggle(tr("Show &Blow-Ups in Full"), tr("Instead of fitting the range to what came before them"),
               &ChartOptions::fullRange, menu);
-    addToggle(tr("Groups from &Min to Max"), tr("Instead of one standard deviation"), &ChartOptions::minMaxBands, menu);
     menu->addSeparator();
+    addSpreadMenu(*menu, session_);
     QMenu* kernels = menu->addMenu(tr("S&mooth"));
     kernels->setToolTipsVisible(true);
     auto* group = new QActionGroup(this);

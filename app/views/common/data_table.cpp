@@ -214,8 +214,12 @@ void DataTable::copy(TableStyle style) const {
                  ++column) {
                 const TableCell cell = content.cell(model_->contentRow(row), column);
                 // A spreadsheet gets every digit; a document gets what the table shows.
-                cell.value.number&& style != TableStyle::Markdown ? out.number(*cell.value.number)
-                                                                  : out.text(cell.text.toStdString());
+                if (!cell.value.number) {
+                    out.text(cell.text.toStdString());
+                } else {
+                    style >= TableStyle::Markdown ? out.numberAsWritten(cell.text.toStdString())
+                                                  : out.number(*cell.value.number);
+                }
             }
         }
     };
@@ -227,6 +231,7 @@ void DataTable::copy(TableStyle style) const {
 void DataTable::addCopyActions(QMenu& menu) const {
     menu.addAction(tr("Copy as &TSV\tCtrl+C"), this, [this] { copy(TableStyle::SpreadsheetTsv); });
     menu.addAction(tr("Copy as &Markdown"), this, [this] { copy(TableStyle::Markdown); });
+    menu.addAction(tr("Copy as &LaTeX"), this, [this] { copy(TableStyle::Latex); });
 }
 
 // A click on a check box only checks: it does not also select the row, which would fade all the other runs.

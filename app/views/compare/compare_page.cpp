@@ -6,10 +6,13 @@
 
 #include <numeric>
 
+#include "app/charts/pivot_plot.h"
 #include "app/util/qt_text.h"
 #include "app/views/common/chart_dialogs.h"
 #include "app/views/common/direction_switch.h"
 #include "app/views/common/run_actions.h"
+#include "app/views/common/spread_menu.h"
+#include "app/views/compare/table_dialog.h"
 
 namespace trialview {
 namespace {
@@ -39,7 +42,7 @@ ComparePage::ComparePage(Session& session) : Page(session) {
     QMenu* metrics = addMenuButton(tr("Metrics"));
     connect(metrics, &QMenu::aboutToShow, this, [this, metrics] { fillMetricsMenu(*metrics); });
     addControl({}, onlyDiffering_);
-    table_->addCopyActions(*addMenuButton(tr("Copy")));
+    addCopyActions(*addMenuButton(tr("Copy")));
 
     addControl(tr("Scatter"), up_);
     addControl(tr("against"), across_);
@@ -49,15 +52,23 @@ ComparePage::ComparePage(Session& session) : Page(session) {
     scatter_->setObjectName("scatter");
     parallel_->setObjectName("parallel");
     auto* plots = new QSplitter;
+    heat_->setObjectName("heatMap");
+    heat_->hide();
+    plots->addWidget(heat_);
     plots->addWidget(scatter_);
     plots->addWidget(parallel_);
-    plots->setSizes({1000, 1600});
+    plots->setSizes({1200, 1000, 1400});
     plots->setContentsMargins(8, 0, 8, 8);
     plots->setHandleWidth(8);
     halves_ = new QSplitter(Qt::Vertical);
     halves_->setHandleWidth(8);
     connect(halves_, &QSplitter::splitterMoved, this, [this] { isSplitByUser_ = true; });
     body().addSpacing(6);
+    remark_->setObjectName("noise");
+    remark_->setWordWrap(true);
+    remark_->setContentsMargins(10, 0, 10, 6);
+    remark_->hide();
+    body().addWidget(remark_);
     halves_->addWidget(table_);
     halves_->addWidget(plots);
     halves_->setSizes({1000, 1500});
@@ -67,7 +78,9 @@ ComparePage::ComparePage(Session& session) : Page(session) {
             [this](bool on) { this->session().change([&](Workspace& w) { w.onlyDiffering = on; }); });
     connect(&session, &Session::workspaceChanged, this, [this] {
         const Workspace& workspace = this->session().workspace();
-        if (builtWith_ != Comparison::Request{workspace.tableMetrics, workspace.onlyDiffering}) invalidate();
+        if (builtWith_ != Comparison::Request{workspace.tableMetrics, workspace.onlyDiffering} ||
+            printedWith_ != std::pair(workspace.table, workspace.chartOptions.spread))
+            invalidate();
     });
     for (QComboBox* box : {across_, up_}) {
         connect(box, &QComboBox::currentIndexChanged, this, [this, box] {
@@ -109,16 +122,24 @@ ComparePage::ComparePage(Session& session) : Page(session) {
         QMenu menu;
         addRunActions(menu, this, this->session(), selectedRuns());
         menu.addSeparator();
-        table_->addCopyActions(menu);
+        addCopyActions(menu);
         menu.exec(QCursor::pos());
     });
 }
 
+void ComparePage::addCopyActions(QMenu& menu) {
+    menu.addAction(tr("Table for a &Paper\u2026"), this, [this] {
+        if (shown_) openTableDialog(this, session(), *shown_);
+    });
+    menu.addSeparator();
+    table_->addCopyActions(menu);
+}
+
 ExportRequest ComparePage::exportRequest() const {
     if (!scatter_->hasPlot()) return {};
-    return {{scatter_->tile(), parallel_->tile()},
-            [](const std::string& /*key*/, const Plot& /*plot*/) { return Zoom{}; },
-            tr("params")};
+    std::vector<Tile> tiles{scatter_->tile(), parallel_->tile()};
+    if (!heat_->isHidden()) tiles.insert(tiles.begin(), heat_->tile());
+    return {tiles, [](const std::string& /*key*/, const Plot& /*plot*/) { return Zoom{}; }, tr("params")};
 }
 
 std::vector<RunId> ComparePage::selectedRuns() const {
@@ -166,6 +187,7 @@ void ComparePage::fillMetricsMenu(QMenu& menu) {
     menu.addSeparator();
     menu.addAction(tr("&Another Metric or Expression\u2026"), this,
                    [this, toggle] { openMetricDialog(this, session(), tr("Add a Metric"), toggle); });
+    addSpreadMenu(menu, session());
     QMenu* directions = menu.addMenu(tr("&Higher Is Better"));
     for (const std::string& metric : shown) {
         QAction* action = directions->addAction(menuText(metric), this, [this, metric](bool higher) {
@@ -178,6 +200,7 @@ void ComparePage::fillMetricsMenu(QMenu& menu) {
 
 void ComparePage::refresh() {
     builtWith_ = {session().workspace().tableMetrics, session().workspace().onlyDiffering};
+    printedWith_ = {session().workspace().table, session().workspace().chartOptions.spread};
     onlyDiffering_->setChecked(builtWith_.onlyDiffering);
     building_.run(
         [selection = session().selection(), request = builtWith_, previous = shown_](const std::stop_token& /*stop*/) {
@@ -185,6 +208,8 @@ void ComparePage::refresh() {
         },
         [this](std::shared_ptr<const Comparison> comparison) {
             shown_ = std::move(comparison);
+            remark_->setText(oneLine(shown_->remark));
+            remark_->setVisible(!shown_->remark.empty());
             showTable(shown_->rows);
             showPlots();
         },
@@ -212,7 +237,8 @@ void ComparePage::showTable(const std::shared_ptr<const RunResults>& results) {
         return results->selection->runs[results->table.rows[row].runs.front()];
     };
     content.id = [firstRun](std::size_t row) { return firstRun(row).id().text(); };
-    content.cell = [results, firstRun, columns, winners = shown_->winners](std::size_t row, std::size_t place) {
+    content.cell = [results, firstRun, columns, winners = shown_->winners, spread = printedWith_.second](
+                       std::size_t row, std::size_t place) {
         const std::size_t column = columns[place];
         const RunTable::Cell& value = results->table.rows[row].cells[column];
         TableCell cell;
@@ -221,7 +247,7 @@ void ComparePage::showTable(const std::shared_ptr<const RunResults>& results) {
         } else if (value.number) {
             cell = numberCell(*value.number);
         }
-        if (value.deviation) cell.text += " \u00b1 " + qt(roundedText(*value.deviation, 2));
+        if (value.spread) cell.text += qt(spreadText(*value.spread, spread));
         cell.strong = winners[column] == row;
         if (value.diverged) {
             if (results->table.headings[column].role == TableRole::Best) cell.text.prepend("\u26a0 ");
@@ -268,6 +294,23 @@ void ComparePage::sortTable() {
     if (best != headings.end()) sortBy(twoLineHeading(*best), best->better.isHigher());
 }
 
+void ComparePage::showHeatMap(std::size_t result) {
+    TableChoices choices = printedWith_.first;
+    if (const std::vector<std::size_t>& swept = shown_->swept; !choices.isPivot() && swept.size() >= 2) {
+        choices.down = shown_->runs->table.headings[swept[0]].subject;
+        choices.across = shown_->runs->table.headings[swept[1]].subject;
+    }
+    heat_->setVisible(choices.isPivot());
+    if (!choices.isPivot()) return;
+    heat_->setTile(
+        {choices.down + "\n" + choices.across, [runs = shown_->runs, choices, result, spread = printedWith_.second](
+                                                   const Plot* /*previous*/, const std::stop_token& /*stop*/) {
+             Result<Pivot> pivot = pivotOf(runs->table, *runs->selection, choices.down, choices.across, result);
+             return pivot ? pivotPlot(std::move(*pivot), {spread, choices.decimals})
+                          : messagePlot(tr("Heat map"), qt(pivot.error()));
+         }});
+}
+
 void ComparePage::showPlots() {
     const RunTable& table = shown_->runs->table;
     std::vector<std::size_t> bests, others;
@@ -276,6 +319,7 @@ void ComparePage::showPlots() {
         if (heading.isResult()) (heading.role == TableRole::Best ? bests : others).push_back(column);
     }
     if (bests.empty() || table.rows.empty()) {
+        heat_->hide();
         for (ChartView* view : {scatter_, parallel_})
             view->setTile(messageTile(tr("There are no results to compare.")));
         return;
@@ -297,6 +341,8 @@ void ComparePage::showPlots() {
                        [runs = shown_->runs, across, up](const Plot* /*previous*/, const std::stop_token& /*stop*/) {
                            return scatterPlot(runs, across, up);
                        }});
+
+    showHeatMap(table.headings[up].isResult() ? up : bests.front());
 
     constexpr std::size_t mostAxes = 7;
     const std::size_t leftOut = varied.size() - std::min(varied.size(), mostAxes - 1);

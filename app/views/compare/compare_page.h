@@ -26,13 +26,17 @@ private:
     void sortTable();
     void setDirection(const std::string& metric, Direction direction);
     void showPlots();
+    void showHeatMap(std::size_t result);
+    void addCopyActions(QMenu& menu);
     std::vector<RunId> selectedRuns() const;
     std::vector<std::string> shownMetrics() const;
 
     QCheckBox* onlyDiffering_ = new QCheckBox(tr("Only what differs"));
     QComboBox *across_ = makeCombo("scatterX", 14), *up_ = makeCombo("scatterY", 18);
     DataTable* table_ = new DataTable;
-    ChartView *scatter_ = new ChartView, *parallel_ = new ChartView;
+    ChartView *scatter_ = new ChartView, *parallel_ = new ChartView, *heat_ = new ChartView;
+    QLabel* remark_ = makePlainLabel();
+    std::pair<TableChoices, SpreadKind> printedWith_;
     std::shared_ptr<const RunResults> rows_;
     std::vector<std::size_t> columns_;  ///< For each of the widget's columns, that of `rows_`.
     std::shared_ptr<const Comparison> shown_;

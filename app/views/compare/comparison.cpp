@@ -1,5 +1,7 @@
 #include "app/views/compare/comparison.h"
 
+#include "model/compare/seed_groups.h"
+
 namespace trialview {
 namespace {
 
@@ -14,13 +16,7 @@ std::vector<std::optional<std::size_t>> winnersOf(const RunResults& results) {
     std::vector<std::optional<std::size_t>> winners(table.headings.size());
     for (std::size_t column = 0; column < winners.size(); ++column) {
         if (table.headings[column].role != RunTable::Role::Best || table.rows.size() < 2) continue;
-        const bool higher = table.headings[column].better.isHigher();
-        const auto best = std::ranges::min_element(table.rows, [&](const auto& a, const auto& b) {
-            return ranksBefore(a.cells[column].rank(), b.cells[column].rank(), higher);
-        });
-        const RunTable::Cell& cell = best->cells[column];
-        if (!cell.diverged && !std::isnan(cell.number.value_or(notANumber)))
-            winners[column] = best - table.rows.begin();
+        if (const std::vector<std::size_t> rows = leadingRows(table, column); !rows.empty()) winners[column] = rows[0];
     }
     return winners;
 }
@@ -37,6 +33,12 @@ void findVariedParams(Comparison& comparison) {
     }
     comparison.varied = comparison.params;
     std::ranges::stable_sort(comparison.varied, std::greater(), [&](std::size_t column) { return variety[column]; });
+    constexpr std::size_t mostSwept = 20;
+    const std::vector<std::string> keys = seedGroupingOf(comparison.runs->selection->shown()).keys;
+    std::ranges::copy_if(comparison.varied, std::back_inserter(comparison.swept), [&](std::size_t column) {
+        return variety[column].first <= mostSwept && variety[column].first * 2 <= table.rows.size() &&
+               std::ranges::find(keys, table.headings[column].subject) != keys.end();
+    });
 }
 
 /// A direction that goes by the trend can turn as runs grow.
@@ -90,6 +92,10 @@ Comparison comparisonOf(const std::shared_ptr<const Selection>& selection, const
                                                RunResults{selection, groupedTable(comparison.runs->table, *selection)})
                                          : comparison.runs;
     comparison.winners = winnersOf(*comparison.rows);
+    const std::vector<RunTable::Heading>& headings = comparison.rows->table.headings;
+    const auto first = std::ranges::find(headings, RunTable::Role::Best, &RunTable::Heading::role);
+    if (selection->grouped && first != headings.end())
+        comparison.remark = remarkOnNoise(comparison.rows->table, static_cast<std::size_t>(first - headings.begin()));
     return comparison;
 }
 

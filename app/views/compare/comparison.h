@@ -20,6 +20,9 @@ struct Comparison {
     std::vector<std::optional<std::size_t>> winners;
     /// The columns of the params that differ; and the same with those that vary most in front.
     std::vector<std::size_t> params, varied;
+    /// Those of them with few enough values for a heat map, and that are no seed.
+    std::vector<std::size_t> swept;
+    std::string remark;  ///< On noise.
 };
 
 /// The rows of runs that have not changed since `previous` are not computed again.
