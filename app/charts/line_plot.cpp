@@ -11,7 +11,7 @@
 namespace trialview {
 namespace {
 
-constexpr std::size_t manyCurves = 40;
+constexpr std::size_t manyCurves = 40, fewGroups = 4;
 
 /// Labels that would touch an earlier one are left out.
 class LabelPlacer {
@@ -41,7 +41,7 @@ private:
 };
 
 /// Says how many runs stand behind each part of a group's curve.
-void labelCounts(LabelPlacer& labels, const Curve& curve, const Viewport& view, const QColor& color) {
+void labelCounts(LabelPlacer& labels, const Curve& curve, const Viewport& view, const QColor& color, bool onlyChanges) {
     const Line& line = curve.main();
     const std::size_t begin =
         firstIndexWhere(0, line.size(), [&](std::size_t i) { return line.at(i).x >= view.x.range().low; });
@@ -51,6 +51,7 @@ void labelCounts(LabelPlacer& labels, const Curve& curve, const Viewport& view, 
     for (std::size_t i = begin; i < end; i += (end - begin) / 2000 + 1) {
         const std::size_t count = curve.group->spreadAt(i).count;
         const double y = view.pixelY(line.at(i).y);
+        if (onlyChanges && labelled == 0) labelled = count;
         if (count == labelled || count == 0 || !std::isfinite(y)) continue;
         if (labels.place({view.pixelX(line.at(i).x) + 1, y - 18}, QString("n=%1").arg(count), color)) labelled = count;
     }
@@ -319,7 +320,8 @@ void LinePlot::annotate(const Canvas& canvas, const PlotView& view, const Theme&
     if (heavy || canvas.forPrint) return;
     for (const Curve& curve : data_.curves) {
         if (curve.group && curve.run.empty())
-            labelCounts(labels, curve, view.of(curve.rightAxis), theme.colorOf(curve.color, curve.shade));
+            labelCounts(labels, curve, view.of(curve.rightAxis), theme.colorOf(curve.color, curve.shade),
+                        data_.curves.size() > fewGroups);
     }
 }
 

@@ -43,7 +43,10 @@ public:
         layOut();
         connect(format_, &QComboBox::currentIndexChanged, this, &ExportDialog::showState);
         connect(form_, &FigureForm::changed, this, &ExportDialog::refresh);
-        connect(trueSize_, &QCheckBox::toggled, this, &ExportDialog::refresh);
+        connect(trueSize_, &QCheckBox::clicked, this, [this] {
+            isScaleChosen_ = true;
+            refresh();
+        });
         connect(save_, &QPushButton::clicked, this, &ExportDialog::chooseFile);
         connect(copy_, &QPushButton::clicked, this, &ExportDialog::copy);
         connect(keep_, &QPushButton::clicked, this, &ExportDialog::keep);
@@ -84,8 +87,6 @@ private:
         desk_->setWidget(preview_);
         desk_->setWidgetResizable(true);
         desk_->setBackgroundRole(QPalette::Mid);
-        trueSize_->setObjectName("True size");
-        trueSize_->setChecked(true);
         message_->setObjectName("exportMessage");
         message_->setTextFormat(Qt::PlainText);
         message_->setWordWrap(true);
@@ -131,12 +132,8 @@ private:
         const QSizeF inches = QSizeF(sized.width, sized.height) / pointsPerInch;
         const double fitting =
             inches.scaled(desk_->size() - QSize(24, 24), Qt::KeepAspectRatio).width() / inches.width();
-        // A poster opens as a whole, and is never drawn at its true size.
         const bool isPoster = fitting < screenDpi() / 5;
-        if (std::exchange(isFirstPreview_, false) && fitting < screenDpi()) {
-            const QSignalBlocker quiet(trueSize_);
-            trueSize_->setChecked(false);
-        }
+        if (!isScaleChosen_) trueSize_->setChecked(fitting >= screenDpi());
         trueSize_->setEnabled(!isPoster);
         const double dpi = (trueSize_->isChecked() && !isPoster ? screenDpi() : fitting) * devicePixelRatioF();
         const auto draw = [charts = charts_, style = form_->style(), dpi,
@@ -265,7 +262,7 @@ private:
     FigureForm* form_;
     std::vector<FigureChart> charts_;
     std::shared_ptr<const FigureLayout> layout_;  ///< Null while it is being made.
-    bool isFirstPreview_ = true;
+    bool isScaleChosen_ = false;                  ///< Until then, it is shown at its true size if that fits.
     LatestJob drawing_, writing_;
     QComboBox* format_ = new QComboBox;
     QScrollArea* desk_ = new QScrollArea;

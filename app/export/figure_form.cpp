@@ -45,7 +45,7 @@ QLineEdit* makeTextField(const QString& usual, const std::optional<std::string>&
 }  // namespace
 
 FigureForm::FigureForm(FigureStyle style, std::size_t charts)
-    : style_(std::move(style)), charts_(charts), unit_(new QComboBox), entries_(new QTableWidget(0, 3)) {
+    : style_(std::move(style)), charts_(charts), unit_(new QComboBox), entries_(new QTableWidget(0, 4)) {
     addPage();
     addLayout();
     words_ = addForm(tr("Titles"));
@@ -56,7 +56,7 @@ FigureForm::FigureForm(FigureStyle style, std::size_t charts)
     entries_->verticalHeader()->hide();
     entries_->horizontalHeader()->hide();
     entries_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    entries_->horizontalHeader()->setSectionResizeMode(1, QHeaderView::Stretch);
+    entries_->horizontalHeader()->setSectionResizeMode(2, QHeaderView::Stretch);
     addTab(entries_, tr("Curves"));
     showStyle();
 }
@@ -197,7 +197,13 @@ void FigureForm::showPanels(const std::vector<FigurePanel>& panels) {
     }
 }
 
-void FigureForm::showEntries(const std::vector<FigureEntry>& entries) {
+void FigureForm::showEntries(std::vector<FigureEntry> entries) {
+    // Modes are few, and the likeliest to be hidden.
+    std::ranges::stable_sort(entries, std::greater(), &FigureEntry::isOfDashes);
+    for (const auto& [key, look] : style_.curves) {
+        const auto place = std::min(std::ranges::find(listed_, key) - listed_.begin(), std::ssize(entries));
+        if (look.hidden) entries.insert(entries.begin() + place, {key, {{}, Qt::transparent}, true});
+    }
     constexpr std::size_t mostListed = 200;
     std::vector<std::string> keys(std::min(entries.size(), mostListed));
     for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = entries[i].key;
@@ -206,7 +212,9 @@ void FigureForm::showEntries(const std::vector<FigureEntry>& entries) {
     for (int row = 0; row < entries_->rowCount(); ++row) {
         const FigureEntry& entry = entries[static_cast<std::size_t>(row)];
         if (areNew) addEntry(row, entry);
-        static_cast<QToolButton*>(entries_->cellWidget(row, 0))->setIcon(swatchIcon(entry.shown.color));
+        auto& color = *static_cast<QToolButton*>(entries_->cellWidget(row, 1));
+        color.setIcon(entry.isOfDashes ? QIcon() : swatchIcon(entry.shown.color));
+        color.setEnabled(!entry.isOfDashes);
     }
 }
 
@@ -217,7 +225,6 @@ void FigureForm::addEntry(int row, const FigureEntry& entry) {
     auto* color = new QToolButton;
     color->setAutoRaise(true);
     color->setToolTip(tr("Colour"));
-    color->setEnabled(!entry.isOfDashes);
     connect(color, &QToolButton::clicked, this, [this, editLook, present = entry.shown.color] {
         auto* chooser = new QColorDialog(present, this);
         chooser->setAttribute(Qt::WA_DeleteOnClose);
@@ -236,9 +243,14 @@ void FigureForm::addEntry(int row, const FigureEntry& entry) {
     dash->setCurrentIndex(static_cast<int>(entry.shown.style));
     connect(dash, &QComboBox::activated, this,
             [editLook](std::size_t index) { editLook([&](CurveLook& look) { look.dash = index; }); });
-    entries_->setCellWidget(row, 0, color);
-    entries_->setCellWidget(row, 1, label);
-    entries_->setCellWidget(row, 2, dash);
+    auto* shown = new QCheckBox;
+    shown->setObjectName("show " + qt(entry.key));
+    shown->setChecked(own == style_.curves.end() || !own->second.hidden);
+    connect(shown, &QCheckBox::toggled, this,
+            [editLook](bool on) { editLook([&](CurveLook& look) { look.hidden = !on; }); });
+    int column = 0;
+    for (QWidget* widget : std::initializer_list<QWidget*>{shown, color, label, dash})
+        entries_->setCellWidget(row, column++, widget);
 }
 
 void FigureForm::edit(const std::function<void(FigureStyle&)>& change) {

@@ -30,7 +30,7 @@ private:
     void addLayout();
     void addSwitch(QFormLayout& form, const QString& text, bool FigureStyle::*option);
     void showPanels(const std::vector<FigurePanel>& panels);
-    void showEntries(const std::vector<FigureEntry>& entries);
+    void showEntries(std::vector<FigureEntry> entries);
     void addEntry(int row, const FigureEntry& entry);
     void edit(const std::function<void(FigureStyle&)>& change);
     void showStyle();

@@ -59,10 +59,13 @@ private:
     bool holds_ = false;
 };
 
-/// Dashes that tell nothing apart only make a curve harder to follow. The title then names the mode.
-void dropNeedlessDashes(ChartData& data, std::vector<Curve>& curves) {
-    if (curves.empty() || std::ranges::adjacent_find(curves, std::not_equal_to(), &Curve::styleLabel) != curves.end())
-        return;
+bool hasSeveralDashes(const std::vector<Curve>& curves) {
+    return std::ranges::adjacent_find(curves, std::not_equal_to(), &Curve::styleLabel) != curves.end();
+}
+
+/// Dashes that tell nothing apart in any chart only make a curve harder to follow. The title then names the mode.
+void dropDashes(ChartData& data, std::vector<Curve>& curves) {
+    if (curves.empty()) return;
     const std::string label = curves.front().styleLabel;
     if (!label.empty() && !contains(data.title, label) && splitModeMarker(data.yTitle).mode == Mode::Global) {
         if (data.title == data.yTitle) data.title += " (" + label + ")";
@@ -72,6 +75,14 @@ void dropNeedlessDashes(ChartData& data, std::vector<Curve>& curves) {
         curve.styleLabel.clear();
         curve.style = 0;
     }
+}
+
+void dropHiddenCurves(std::vector<Curve>& curves, const FigureStyle& style) {
+    const auto isHidden = [&](const std::string& key) {
+        return style.curves.contains(key) && style.curves.at(key).hidden;
+    };
+    std::erase_if(curves,
+                  [&](const Curve& curve) { return isHidden(curve.legendLabel) || isHidden(curve.styleLabel); });
 }
 
 std::vector<FigureEntry> applyLooks(std::vector<Curve>& curves, const FigureStyle& style) {
@@ -118,7 +129,10 @@ std::vector<RestyledPlot> restyledPlots(const std::vector<FigureChart>& charts, 
         if (linesAt(i) == nullptr) continue;
         data[i] = linesAt(i)->data();
         for (const Curve& curve : std::exchange(data[i].curves, {})) curves[i].push_back(curve);
-        dropNeedlessDashes(data[i], curves[i]);
+        dropHiddenCurves(curves[i], style);
+    }
+    if (std::ranges::none_of(curves, hasSeveralDashes)) {
+        for (std::size_t i = 0; i < charts.size(); ++i) dropDashes(data[i], curves[i]);
     }
     const TwoParams twoParams(style.wholeLabels ? std::vector<std::vector<Curve>>() : curves);
     std::vector<RestyledPlot> restyled(charts.size());
@@ -130,6 +144,9 @@ std::vector<RestyledPlot> restyledPlots(const std::vector<FigureChart>& charts, 
             continue;
         }
         for (Curve& curve : curves[i]) twoParams.restyle(curve);
+        dropHiddenCurves(curves[i], style);
+        // They are known by their positions.
+        if (curves[i].size() < linesAt(i)->data().curves.size()) data[i].standouts.clear();
         restyled[i].legend = applyLooks(curves[i], style);
         for (Curve& curve : curves[i]) data[i].curves.add(std::move(curve));
         LinePlot::Card card = linesAt(i)->card();

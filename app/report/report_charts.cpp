@@ -78,12 +78,14 @@ std::string hoverDataOf(const PlacedPanel& panel, std::size_t mostBytes) {
 }
 
 std::string cardOf(const FigureChart& chart, std::size_t mostBytes) {
-    constexpr std::size_t mostListed = 12;
+    constexpr std::ptrdiff_t mostListed = 16;
     FigureStyle style{.width = 345, .height = 240, .fontSize = 8.25, .panels = {{.title = ""}}};
-    const auto& plot = static_cast<const LinePlot&>(*chart.plot);
-    if (!plot.right) style.panels.front().y = "";
-    const FigureContent content({chart}, style);
-    if (content.legend.size() > mostListed) style.legend = LegendPlace::None;
+    if (!chart.plot->right) style.panels.front().y = "";
+    FigureContent content({chart}, style);
+    if (std::ranges::count(content.legend, false, &FigureEntry::isOfDashes) > mostListed) {
+        std::erase_if(content.legend, [](const FigureEntry& entry) { return !entry.isOfDashes; });
+        content.notes.prepend(QObject::tr("Point at a curve for its name"));
+    }
     const FigureLayout layout = layOutFigure(content, style);
     const std::string hover = hoverDataOf(layout.panels.front(), mostBytes * 2 / 5);
     std::string svg = figureSvg(layout, mostBytes * 3 / 5);
@@ -93,7 +95,7 @@ std::string cardOf(const FigureChart& chart, std::size_t mostBytes) {
     const std::size_t head = svg.find('>');
     svg.replace(0, head, qt(svg.substr(0, head)).remove(namespaces).toStdString());
     return fmt::format("<figure><figcaption>{}</figcaption>{}<script type=\"application/json\">{}</script></figure>\n",
-                       htmlText(plot.data().title), svg, hover);
+                       htmlText(static_cast<const LinePlot&>(*layout.panels.front().plot).data().title), svg, hover);
 }
 
 std::string remarkOnLeftOut(const ChartList& list, std::size_t first) {

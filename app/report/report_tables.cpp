@@ -17,7 +17,7 @@ std::string cellText(std::string_view text) {
 std::vector<ChosenColumn> reportColumnsOf(const RunTable& table) {
     using Role = RunTable::Role;
     std::vector<ChosenColumn> columns;
-    for (const Role role : {Role::Run, Role::Runs, Role::Best, Role::Param, Role::Last, Role::BestStep, Role::Status}) {
+    for (const Role role : {Role::Run, Role::Runs, Role::Best, Role::Param, Role::Last, Role::Status}) {
         for (std::size_t column = 0, taken = 0; column < table.headings.size(); ++column) {
             if (table.headings[column].role == role && taken++ < mostParamColumns) columns.push_back({column});
         }

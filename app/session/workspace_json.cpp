@@ -80,7 +80,7 @@ void describeFields(Archive& a, TableChoices& t) {
 
 template <class Archive>
 void describeFields(Archive& a, CurveLook& look) {
-    a("label", look.label)("rgb", look.rgb)("dash", look.dash);
+    a("label", look.label)("rgb", look.rgb)("dash", look.dash)("hidden", look.hidden);
 }
 
 template <class Archive>

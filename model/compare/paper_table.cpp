@@ -81,8 +81,11 @@ void addNotes(PaperTable& paper, const RunTable& table, const std::vector<std::s
                                           counts.low < counts.high ? exactText(counts.low) + " to " : "", counts.high));
     }
     if (anyDiverged) paper.notes.emplace_back("\u2020 A run ended in NaN or infinity.");
+    const auto isBest = [&](std::size_t column) { return table.headings[column].role == RunTable::Role::Best; };
     for (const std::size_t column : results) {
-        if (table.headings[column].role == RunTable::Role::BestStep) continue;
+        if (table.headings[column].role == RunTable::Role::BestStep ||
+            (!isBest(column) && std::ranges::any_of(results, isBest)))
+            continue;
         if (std::string remark = remarkOnNoise(table, column); !remark.empty())
             paper.notes.push_back(std::move(remark));
     }

@@ -19,6 +19,7 @@ struct CurveLook {
     std::optional<std::string> label;
     std::optional<std::uint32_t> rgb;
     std::optional<std::size_t> dash;
+    bool hidden = false;
 
     bool operator==(const CurveLook&) const = default;
 };

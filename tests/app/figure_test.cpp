@@ -130,6 +130,28 @@ private slots:
                 beside.panels[1].view.left.y.range().high > 9);
     }
 
+    void aHiddenEntryTakesItsCurvesAway() {
+        const FigureLayout layout = layoutOf({.curves = {{"w=8", {.hidden = true}}}});
+        QCOMPARE(static_cast<const LinePlot&>(*layout.panels[0].plot).data().curves.size(), 3U);
+        QVERIFY(wordsOfFigure(layout).contains("w=16") && !wordsOfFigure(layout).contains("w=8"));
+    }
+
+    void aModeHasTheSameDashesInAllCharts() {
+        const auto runOf = [](const char* name) {
+            return runWith(name, {seriesOver("loss", Mode::Train, 0, 9, 1, healthyLoss),
+                                  seriesOver("loss", Mode::Eval, 0, 9, 1, healthyLoss),
+                                  seriesOver("acc", Mode::Eval, 0, 9, 1, healthyLoss)});
+        };
+        const auto lastPlotOf = [&](const std::vector<std::string>& metrics) {
+            return static_cast<const LinePlot&>(
+                       *FigureContent(figureCharts({runOf("a"), runOf("b")}, metrics), {}).panels.back().plot)
+                .data();
+        };
+        QCOMPARE(lastPlotOf({"loss", "acc"}).curves[0].style, 1U);
+        QCOMPARE(lastPlotOf({"acc"}).curves[0].style, 0U);
+        QCOMPARE(lastPlotOf({"acc"}).yTitle, "acc (eval)");
+    }
+
     void anInsideLegendAvoidsTheCurves() {
         const FigureLayout layout = layoutOf({.legend = LegendPlace::Inside});
         // The loss falls, which leaves the top right free.
@@ -182,8 +204,16 @@ private slots:
             const std::string pdf = figureBytes(layout, "a.pdf").value();
             QVERIFY(pdf.size() < 1'000'000 && contains(pdf, "/FontFile2") && contains(pdf, "/ToUnicode"));
             QVERIFY(contains(pdf, "/MediaBox [0 0 234") && !contains(pdf, "/Subtype /Image"));
-            const std::string top = fmt::format(",{:.3f}", layout.panels[0].view.left.pixelY(9));
-            QVERIFY(contains(figureSvg(layout, 400'000), top.substr(0, top.size() - 1) + " "));
+            const QString svg = qt(figureSvg(layout, 950'000));
+            const double spike = layout.panels[0].view.left.pixelY(9);
+            const double across = layout.panels[0].view.left.pixelX(7777);
+            bool isDrawn = false;
+            for (const auto& vertex : QRegularExpression("([\\d.]+),([\\d.]+) ").globalMatch(svg))
+                isDrawn =
+                    isDrawn ||
+                    QLineF({vertex.captured(1).toDouble(), vertex.captured(2).toDouble()}, {across, spike}).length() <
+                        1;
+            QVERIFY(isDrawn);
         }
     }
 
@@ -216,7 +246,6 @@ private slots:
         app.find<QCheckBox>("overSeeds").click();
         app.trigger("Export");
         app.pick("preset", "One column");
-        app.find<QCheckBox>("True size").setChecked(true);
         QTest::keyClicks(&app.find<QLineEdit>("Title0"), "Mine");
         QTest::keyClicks(&app.find<QLineEdit>("label0"), "slow");
         app.settle();
@@ -239,7 +268,8 @@ private slots:
         emit app.find<QFileDialog>().fileSelected(qt(out.path("window.svg").native()));
         app.settle();
         const std::string svg = readFile(out.path("window.svg"));
-        for (const char* part : {">Mine<", ">slow<", "n=2"}) QVERIFY2(contains(svg, part), part);
+        for (const char* part : {">Mine<", ">slow<", "n=2"})
+            QVERIFY2(contains(svg, part), part);
         QVERIFY(saveWorkspace(app.session().workspace(), out.path("w.trialview")));
         QCOMPARE(
             runProgram({"export", "--workspace", out.path("w.trialview"), "--figure=first", "-o", out.path("b.svg")})

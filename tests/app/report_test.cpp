@@ -49,8 +49,8 @@ private slots:
             {},
             std::make_shared<const Selection>(selectRuns(loadTrial({{demo("sweep")}}).runs, {}, {})),
             std::make_shared<StatisticsCache>()};
-        const std::string html = chartsOfReport(inputs, 50'000, {});
-        QVERIFY(html.size() < 51'000 && contains(html, "<figure>") &&
+        const std::string html = chartsOfReport(inputs, 150'000, {});
+        QVERIFY(html.size() < 151'000 && contains(html, "<figure>") &&
                 contains(html, "Left out, to keep this file small"));
     }
 

@@ -72,7 +72,7 @@ private slots:
              LegendPlace::Inside,
              true,
              {{"Loss", "", {}}},
-             {{"lr=0.1", {"fast", 255, 2}}},
+             {{"lr=0.1", {"fast", 255, 2, true}}},
              300,
              true},
             {{{{"loss"}}}},

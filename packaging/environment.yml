@@ -1,0 +1,35 @@
+# What it takes to build and test trialview without apt or root.
+channels:
+  - conda-forge
+dependencies:
+  - cxx-compiler
+  - c-compiler
+  - cmake
+  - ninja
+  - pkg-config
+  - qt6-main
+  - qt6-charts
+  - libgl-devel
+  - libprotobuf
+  - isa-l
+  - libhwy
+  - simdjson
+  - fast_float
+  - re2
+  - pcre2
+  - hdf5
+  - yaml-cpp
+  - libarchive
+  - zlib
+  - icu
+  - cli11
+  - fmt
+  - cpp-expected
+  - rapidcheck
+  - libsqlite
+  - libzip
+  - fonts-conda-forge
+  - rclone
+  - rsync
+  - openssh
+  - python
