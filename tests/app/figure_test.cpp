@@ -244,6 +244,7 @@ private slots:
         const ScratchFolder out;
         WindowDriver app(folder_.path("runs"));
         app.find<QCheckBox>("overSeeds").click();
+        app.settle();
         app.trigger("Export");
         app.pick("preset", "One column");
         QTest::keyClicks(&app.find<QLineEdit>("Title0"), "Mine");
@@ -268,8 +269,7 @@ private slots:
         emit app.find<QFileDialog>().fileSelected(qt(out.path("window.svg").native()));
         app.settle();
         const std::string svg = readFile(out.path("window.svg"));
-        for (const char* part : {">Mine<", ">slow<", "n=2"})
-            QVERIFY2(contains(svg, part), part);
+        for (const char* part : {">Mine<", ">slow<", "n=2"}) QVERIFY2(contains(svg, part), part);
         QVERIFY(saveWorkspace(app.session().workspace(), out.path("w.trialview")));
         QCOMPARE(
             runProgram({"export", "--workspace", out.path("w.trialview"), "--figure=first", "-o", out.path("b.svg")})
