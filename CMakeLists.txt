@@ -16,9 +16,11 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 # Designated initialisers that leave the other members at their defaults are used throughout.
 add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # GCC 12 warns wrongly of `"text" + std::string` and of std::optional once they are inlined (bugs 105329, 80635).
-    add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-maybe-uninitialized)
+    # GCC 12 warns wrongly of `"text" + std::string` once it is inlined (bug 105329).
+    add_compile_options(-Wno-restrict -Wno-stringop-overflow)
 endif()
+# No GCC up to 15 sees through std::optional once it is inlined (bug 80635). Clang's analysis covers this in CI.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 add_link_options(LINKER:--as-needed)
 if(TRIALVIEW_SANITIZE)
     add_compile_options(-fsanitize=${TRIALVIEW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -36,6 +38,10 @@ find_package(fmt REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(hwy REQUIRED)
+find_package(SQLite3 REQUIRED)
+if(NOT TARGET SQLite3::SQLite3)  # Its name before CMake 4.3.
+    add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)
+endif()
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 
 # Gives a folder in which "LAYER/some.h" finds the current folder's headers, and no other layer's. So an include of a

@@ -4,11 +4,11 @@
 #include <cstdlib>
 
 #include "app/cli/commands.h"
-#include "readers/formats/hdf5/helper_main.h"
+#include "readers/formats/helper_roles.h"
 
 int main(int argc, char** argv) {
     using namespace trialview;
-    if (const auto status = runHdf5HelperIfAsked(argc, argv)) return *status;
+    if (const auto status = runHelperIfAsked(argc, argv)) return *status;
     // Heaps that grow a page at a time cost a system call for nearly every block of points. Untouched pages are free.
     ::mallopt(M_TOP_PAD, 64 << 20);
     ::mallopt(M_MMAP_THRESHOLD, 32 << 20);

@@ -4,7 +4,6 @@ find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(LibArchive REQUIRED)
-find_package(SQLite3 REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
@@ -23,7 +22,7 @@ trialview_library(readers)
 target_link_libraries(trialview_readers
     PUBLIC trialview_model
     PRIVATE trialview_messages simdjson::simdjson yaml-cpp ZLIB::ZLIB LibArchive::LibArchive hdf5::hdf5
-            SQLite::SQLite3 FastFloat::fast_float ICU::uc ICU::i18n PkgConfig::ISAL PkgConfig::LIBZIP PkgConfig::PCRE2
+            SQLite3::SQLite3 FastFloat::fast_float ICU::uc ICU::i18n PkgConfig::ISAL PkgConfig::LIBZIP PkgConfig::PCRE2
             PkgConfig::RE2)
 target_precompile_headers(trialview_readers PRIVATE
     <algorithm> <cmath> <filesystem> <functional> <map> <memory> <optional> <set> <stop_token> <string>

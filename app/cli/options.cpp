@@ -260,6 +260,11 @@ tl::expected<Options, ExitStatus> parseCommandLine(int argc, char** argv) {
     addChartOptions(report, options);
     addRunChoices(report, options);
 
+    // PyTorch calls its folder `runs`. A command alone could only be a wrong call.
+    if (std::error_code ignored; argc == 2 && argv[1][0] != '-' && std::filesystem::is_directory(argv[1], ignored)) {
+        options.paths = {argv[1]};
+        return options;
+    }
     try {
         program.parse(argc, argv);
         if (!options.command.empty() && options.paths.empty() && options.workspace.empty())

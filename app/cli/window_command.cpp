@@ -5,7 +5,7 @@
 #include "app/util/ending_signals.h"
 #include "app/window/main_window.h"
 #include "readers/formats/console/log_patterns.h"
-#include "readers/storage/rclone.h"
+#include "readers/storage/remote_storage.h"
 
 namespace trialview {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/session/source_links.h"
 
-#include "readers/storage/rclone.h"
+#include "readers/storage/remote_storage.h"
 
 namespace trialview {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/session/workspace.h"
 
 #include "app/session/workspace_json.h"
-#include "readers/storage/rclone.h"
+#include "readers/storage/remote_storage.h"
 
 namespace trialview {
 namespace {

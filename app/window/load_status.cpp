@@ -18,9 +18,17 @@ LoadStatus::LoadStatus(Session& session) : session_(session) {
     row->addWidget(text_);
     row->addWidget(bar_);
     row->addWidget(pause_);
-    connect(pause_, &QToolButton::clicked, this, [this] { session_.setPaused(!session_.paused()); });
+    connect(pause_, &QToolButton::clicked, this, [this] {
+        if (offersReconnect()) return session_.reloadNow();
+        session_.setPaused(!session_.paused());
+    });
     connect(&session, &Session::sourceChanged, this, &LoadStatus::showState);
     showState();
+}
+
+bool LoadStatus::offersReconnect() const {
+    const SourceState& source = session_.source();
+    return source.hasRemote && source.fetchFailed && !source.fetching && !source.prompt && !session_.paused();
 }
 
 void LoadStatus::showState() {
@@ -36,6 +44,8 @@ void LoadStatus::showState() {
     const auto [state, action] = [&]() -> std::pair<QString, QString> {
         if (session_.paused())
             return {loading ? tr("Stopped after%1: not everything is shown").arg(amount) : tr("Paused"), tr("Resume")};
+        if (source.prompt) return {tr("Logging in"), tr("Cancel")};
+        if (offersReconnect()) return {tr("Cannot fetch: new data is not shown"), tr("Reconnect")};
         if (source.fetching) return {tr("Fetching%1").arg(amount), tr("Cancel")};
         if (loading) return {tr("Loading%1").arg(amount), tr("Cancel")};
         return {source.polling ? tr("Watching by polling") : tr("Watching"), tr("Pause")};

@@ -17,6 +17,7 @@ public:
 
 private:
     void showState();
+    bool offersReconnect() const;
 
     Session& session_;
     QLabel* text_ = new QLabel;

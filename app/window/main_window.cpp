@@ -21,6 +21,7 @@
 #include "app/window/file_actions.h"
 #include "app/window/files_panel.h"
 #include "app/window/load_status.h"
+#include "app/window/login_dialog.h"
 #include "app/window/names_panel.h"
 #include "app/window/notification.h"
 #include "app/window/page_tabs.h"
@@ -29,7 +30,7 @@
 #include "app/window/settings_dialogs.h"
 #include "app/window/shortcut_priority.h"
 #include "app/window/welcome_page.h"
-#include "readers/storage/rclone.h"
+#include "readers/storage/remote_storage.h"
 
 namespace trialview {
 namespace {
@@ -91,6 +92,7 @@ MainWindow::MainWindow(const StoredSettings& settings) : preferences_(settings) 
     addPanels(viewMenu);
 
     connect(&session_, &Session::sourceChanged, this, &MainWindow::showState);
+    LoginDialog::answerFor(session_, this);
     connect(&session_, &Session::selectionChanged, this, &MainWindow::showState);
     connect(&session_.health(), &HealthMonitor::alarm, this, [this](const QString& title, const QString& text) {
         notifyDesktop(title, text);
@@ -303,7 +305,7 @@ void MainWindow::showState() {
     QStringList causes;
     for (const auto* list : {&source.fetchProblems, &source.trial->failures, &source.trial->diagnostics}) {
         for (const Diagnostic& problem : *list) {
-            if (causes.size() < 4 && (source.fetchProblems.empty() || list == &source.fetchProblems))
+            if (causes.size() < 4 && (!source.fetchFailed || list == &source.fetchProblems))
                 causes.append(linesOfProblem(problem));
         }
     }

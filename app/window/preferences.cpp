@@ -5,6 +5,7 @@
 
 #include "app/util/qt_text.h"
 #include "readers/storage/input_file.h"
+#include "readers/storage/linux_calls.h"
 
 namespace trialview {
 namespace {
@@ -61,7 +62,7 @@ void Preferences::addRecent(const std::string& source) {
 
 Result<std::string> demoFolder() {
     std::error_code ignored;
-    const fs::path beside = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+    const fs::path beside = fs::read_symlink(ownProgram(), ignored).parent_path();
     for (const fs::path& folder : {beside / "demo", beside / "../share/trialview/demo"}) {
         if (stampOf(folder)) return fs::canonical(folder, ignored).string();
     }

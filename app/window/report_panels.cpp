@@ -86,7 +86,7 @@ void ProblemsPanel::gatherProblems() {
     const auto gather = [source = session_.source(), thrown = session_.jobProblems(),
                          patience = session_.workspace().stallSeconds](const std::stop_token& /*stop*/) {
         std::vector<Diagnostic> problems = source.fetchProblems;
-        if (!source.fetching && source.fetchProblems.empty())
+        if (!source.fetching && !source.fetchFailed)
             problems.insert(problems.end(), source.trial->failures.begin(), source.trial->failures.end());
         problems.insert(problems.end(), thrown.begin(), thrown.end());
         // A cut tail waits for its rest as long as the file may still be written.

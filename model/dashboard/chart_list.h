@@ -53,7 +53,10 @@ private:
         std::optional<Mode> mode{};
         int rank = 0;
 
-        ChartSpec chart() const { return placed != nullptr ? *placed : ChartSpec{{{*metric, statistic}}}; }
+        ChartSpec chart() const {
+            if (placed != nullptr) return *placed;
+            return ChartSpec{{{*metric, statistic}}};
+        }
     };
     class Builder;
 

@@ -1,6 +1,7 @@
 #include "model/series/dtype.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "model/tensors/npy.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/tensors/tensor_access.h"
 #include "model/util/text.h"

@@ -19,8 +19,11 @@ FormatList::FormatList(std::vector<const Format*> formats)
         const auto& [reason, glob] = format->refusal;
         if (reason.empty()) continue;
         // A file that is opened by name may be packed, whatever the walk would take.
-        for (const FilePattern& pattern : glob.empty() ? format->files : std::vector{FilePattern{std::string(glob)}})
-            refusals_.emplace_back(Glob(pattern.glob + "{,.gz}"), reason);
+        if (!glob.empty()) {
+            refusals_.emplace_back(Glob(std::string(glob) + "{,.gz}"), reason);
+            continue;
+        }
+        for (const FilePattern& pattern : format->files) refusals_.emplace_back(Glob(pattern.glob + "{,.gz}"), reason);
     }
 }
 

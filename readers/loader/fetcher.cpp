@@ -33,18 +33,21 @@ void Fetcher::fetchNow() {
     wake_.notify_all();
 }
 
-std::vector<Diagnostic> Fetcher::fetchAll(const std::stop_token& cancelled) const {
-    std::vector<Diagnostic> problems;
+Fetcher::Outcome Fetcher::fetchAll(const std::stop_token& cancelled, bool isRepeat) const {
+    Outcome outcome;
     for (const StoragePtr& storage : storages_) {
         Result<void> done;
         try {
-            done = storage->fetch({scope_, listener_.onProgress, cancelled}, problems);
+            done = storage->fetch({scope_, listener_.onProgress, cancelled, listener_.onPrompt, isRepeat},
+                                  outcome.problems);
         } catch (const std::exception& error) {
             done = failure("{}", error.what());
         }
-        if (!done && !cancelled.stop_requested()) problems.push_back({storage->label(), {}, done.error()});
+        if (done || cancelled.stop_requested()) continue;
+        outcome.problems.push_back({storage->label(), {}, done.error()});
+        outcome.failed = true;
     }
-    return problems;
+    return outcome;
 }
 
 void Fetcher::fetchRepeatedly(const std::stop_token& stop) {
@@ -55,6 +58,7 @@ void Fetcher::fetchRepeatedly(const std::stop_token& stop) {
     });
     const bool repeats = std::ranges::any_of(
         storages_, [](const StoragePtr& storage) { return storage->fetching() == Storage::Fetching::Repeatedly; });
+    bool isRepeat = false;
     for (bool first = true;; first = false) {
         std::unique_lock lock(mutex_);
         if (stop.stop_requested()) return;
@@ -63,15 +67,15 @@ void Fetcher::fetchRepeatedly(const std::stop_token& stop) {
         lock.unlock();
 
         const Clock::time_point started = Clock::now();
-        const std::vector<Diagnostic> problems = fetchAll(cancelled);
-        listener_.onPassEnded(problems, first && !cancelled.stop_requested());
+        const Outcome outcome = fetchAll(cancelled, isRepeat);
+        listener_.onPassEnded(outcome, first && !cancelled.stop_requested());
 
         const Clock::duration pause =
-            repeats ? pauseAfterPass(Clock::now() - started, !problems.empty()) : std::chrono::hours(24);
+            repeats ? pauseAfterPass(Clock::now() - started, outcome.failed) : std::chrono::hours(24);
         lock.lock();
         if (!cancelled.stop_requested()) wake_.wait_for(lock, stop, pause, [&] { return passWanted_; });
         wake_.wait(lock, stop, [&] { return !paused_ || passWanted_; });
-        passWanted_ = false;
+        isRepeat = !std::exchange(passWanted_, false) && !cancelled.stop_requested();
     }
 }
 

@@ -11,10 +11,15 @@ namespace trialview {
 /// Fills the copies of archives and remote folders on a thread of its own, and keeps those of remote folders fresh.
 class Fetcher {
 public:
-    /// Both are called on that thread.
+    struct Outcome {
+        std::vector<Diagnostic> problems;
+        bool failed = false;  ///< A whole location, not only files in it.
+    };
+    /// All are called on that thread.
     struct Listener {
         std::function<void(SyncProgress)> onProgress;
-        std::function<void(const std::vector<Diagnostic>& problems, bool wasFirstPass)> onPassEnded;
+        std::function<void(const Outcome& outcome, bool wasFirstPass)> onPassEnded;
+        PromptListener onPrompt{};
     };
 
     /// At most once.
@@ -25,7 +30,7 @@ public:
 
 private:
     void fetchRepeatedly(const std::stop_token& stop);
-    std::vector<Diagnostic> fetchAll(const std::stop_token& cancelled) const;
+    Outcome fetchAll(const std::stop_token& cancelled, bool isRepeat) const;
 
     std::vector<StoragePtr> storages_;
     SyncScope scope_ = SyncScope::Logs;

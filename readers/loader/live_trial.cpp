@@ -104,14 +104,18 @@ std::vector<StoragePtr> LiveTrial::openAndFetch() {
     const auto onProgress = [this](SyncProgress progress) {
         if (progress.doneBytes < progress.totalBytes) publish([&](LiveUpdate& update) { update.fetching = progress; });
     };
-    const auto onPassEnded = [this](const std::vector<Diagnostic>& problems, bool wasFirstPass) {
+    const auto onPassEnded = [this](const Fetcher::Outcome& outcome, bool wasFirstPass) {
         if (wasFirstPass) rereadNow();
         publish([&](LiveUpdate& update) {
             update.fetching.reset();
-            update.fetchProblems = problems;
+            update.fetchProblems = outcome.problems;
+            update.fetchFailed = outcome.failed;
         });
     };
-    fetcher_.start(std::move(fetched), options_.scope, {onProgress, onPassEnded});
+    const auto onPrompt = [this](const std::shared_ptr<LoginPrompt>& prompt) {
+        publish([&](LiveUpdate& update) { update.prompt = prompt; });
+    };
+    fetcher_.start(std::move(fetched), options_.scope, {onProgress, onPassEnded, onPrompt});
     return storages;
 }
 

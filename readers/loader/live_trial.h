@@ -19,6 +19,8 @@ struct LiveUpdate {
     bool hasRemote = false;
     std::optional<SyncProgress> fetching;
     std::vector<Diagnostic> fetchProblems;
+    bool fetchFailed = false;             ///< A whole location, in the last pass.
+    std::shared_ptr<LoginPrompt> prompt;  ///< What the fetch is waiting for.
 };
 
 struct LiveOptions {

@@ -6,12 +6,38 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
 namespace trialview {
 
+namespace {
+
+std::vector<char*> pointersTo(std::vector<std::string>& texts) {
+    std::vector<char*> pointers(texts.size() + 1);
+    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+    return pointers;
+}
+
+std::vector<std::string> environmentWith(const std::vector<std::string>& variables) {
+    std::vector<std::string> all = variables;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view own = *entry, name = own.substr(0, own.find('=') + 1);
+        if (std::ranges::none_of(variables, [&](const std::string& given) { return given.starts_with(name); }))
+            all.emplace_back(own);
+    }
+    return all;
+}
+
+}  // namespace
+
 Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::vector<std::string>& arguments, Errors errors) {
+    return start(arguments, errors, {});
+}
+
+Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::vector<std::string>& arguments, Errors errors,
+                                                          const Setup& setup) {
     // A socket, since a write to the pipe of a child that crashed would raise SIGPIPE here.
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return failure("{}", systemError());
@@ -23,25 +49,31 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::vector<std:
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, theirs.number(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, theirs.number(), STDOUT_FILENO);
-    if (errors == Errors::WithOutput) {
+    if (setup.errors >= 0) {
+        posix_spawn_file_actions_adddup2(&actions, setup.errors, STDERR_FILENO);
+    } else if (errors == Errors::WithOutput) {
         posix_spawn_file_actions_adddup2(&actions, theirs.number(), STDERR_FILENO);
     } else {
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     }
-    std::vector<std::string> copies = arguments;
-    std::vector<char*> pointers(copies.size() + 1);
-    std::ranges::transform(copies, pointers.begin(), [](std::string& argument) { return argument.data(); });
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    if (setup.detached) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+    std::vector<std::string> words = arguments, variables = environmentWith(setup.variables);
     pid_t id = -1;
-    const int error = ::posix_spawnp(&id, pointers[0], &actions, nullptr, pointers.data(), environ);
+    const int error = ::posix_spawnp(&id, words.front().c_str(), &actions, &attributes, pointersTo(words).data(),
+                                     pointersTo(variables).data());
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) return failure("{}", std::generic_category().message(error));
     child->id_ = id;
+    child->detached_ = setup.detached;
     return child;
 }
 
 ChildProcess::~ChildProcess() {
     if (id_ < 0) return;
-    ::kill(id_, SIGKILL);
+    ::kill(detached_ ? -id_ : id_, SIGKILL);
     finish();
 }
 

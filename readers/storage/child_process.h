@@ -17,8 +17,15 @@ class ChildProcess {
 public:
     using Deadline = std::chrono::steady_clock::time_point;
     enum class Errors : std::uint8_t { Discard, WithOutput };
+    struct Setup {
+        int errors = -1;                       ///< A descriptor for its standard error, in place of `Errors`.
+        std::vector<std::string> variables{};  ///< Each `NAME=VALUE`, over this process's own.
+        bool detached = false;                 ///< It has no terminal, and its own children are killed with it.
+    };
 
     static Result<std::unique_ptr<ChildProcess>> start(const std::vector<std::string>& arguments, Errors errors);
+    static Result<std::unique_ptr<ChildProcess>> start(const std::vector<std::string>& arguments, Errors errors,
+                                                       const Setup& setup);
     ChildProcess() = default;
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
@@ -33,6 +40,7 @@ public:
 
 private:
     pid_t id_ = -1;
+    bool detached_ = false;
     Descriptor socket_;
 };
 

@@ -1,6 +1,5 @@
 #include "readers/storage/gunzip.h"
 
-#include <sys/mman.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -8,6 +7,7 @@
 #include <vector>
 
 #include "readers/storage/limits.h"
+#include "readers/storage/linux_calls.h"
 
 namespace trialview {
 namespace {
@@ -60,7 +60,7 @@ Result<Gunzipped> inflateTo(const std::function<bool(std::string_view)>& take, c
 
 Result<Gunzipped> inflateToMemory(const InputFile& packed, std::uint64_t enough, const std::stop_token& stop,
                                   std::optional<DeflatedPart> part) {
-    Descriptor memory(::memfd_create("gunzipped", MFD_CLOEXEC));
+    Descriptor memory = memoryFile();
     if (!memory.valid()) return failure("cannot unpack it: {}", systemError());
     Result<Gunzipped> result = inflateTo([&](std::string_view bytes) { return memory.writeAll(bytes); }, packed, enough,
                                          limits::gunzippedBytes, stop, part);

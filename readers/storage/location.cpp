@@ -1,7 +1,7 @@
 #include "readers/storage/location.h"
 
 #include "readers/storage/archive.h"
-#include "readers/storage/rclone.h"
+#include "readers/storage/remote_storage.h"
 
 namespace trialview {
 

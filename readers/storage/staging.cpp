@@ -40,14 +40,10 @@ std::error_code linkInPlace(const fs::path& source, const fs::path& target, cons
     return error;
 }
 
-/// Removes what the remote folder no longer has, or has as another kind of thing.
-void removeStale(const fs::path& mirror, const fs::path& incoming) {
-    for (const fs::path& entry : entriesBelow(mirror)) {
-        const auto source = stampOf(incoming / entry);
-        std::error_code ignored;
-        if (!source || source->isFolder != fs::is_directory(mirror / entry, ignored))
-            fs::remove_all(mirror / entry, ignored);
-    }
+/// Whether one of the paths lies in the other.
+bool areNested(const fs::path& a, const fs::path& b) {
+    const auto ends = std::mismatch(a.begin(), a.end(), b.begin(), b.end());
+    return ends.first == a.end() || ends.second == b.end();
 }
 
 }  // namespace
@@ -75,7 +71,17 @@ Result<Staging> Staging::enter(const fs::path& mirror, const std::stop_token& st
 fs::path Staging::incoming() const { return mirror_ / stagingName / "incoming"; }
 fs::path Staging::replaced() const { return mirror_ / stagingName / "replaced"; }
 
-Result<std::size_t> Staging::publish(Pass pass) const {
+void Staging::removeUnless(const std::function<bool(const fs::path&, bool)>& stays,
+                           const std::set<fs::path>& unreadable) const {
+    for (const fs::path& entry : entriesBelow(mirror_)) {
+        std::error_code ignored;
+        if (!stays(entry, fs::is_directory(mirror_ / entry, ignored)) &&
+            std::ranges::none_of(unreadable, [&](const fs::path& path) { return areNested(path, entry); }))
+            fs::remove_all(mirror_ / entry, ignored);
+    }
+}
+
+Result<std::size_t> Staging::publish(Pass pass, const std::set<fs::path>& unreadable) const {
     std::error_code ignored;
     std::vector<std::pair<fs::path, FileStamp>> files;
     for (fs::path& entry : entriesBelow(incoming())) {
@@ -83,7 +89,11 @@ Result<std::size_t> Staging::publish(Pass pass) const {
         if (stamp && stamp->isFile && !isUnfinished(entry)) files.emplace_back(std::move(entry), *stamp);
     }
     if (pass != Pass::Running) fs::remove_all(replaced(), ignored);
-    if (pass == Pass::Whole && !files.empty()) removeStale(mirror_, incoming());
+    const auto hasCome = [this](const fs::path& entry, bool isFolder) {
+        const auto source = stampOf(incoming() / entry);
+        return source && source->isFolder == isFolder;
+    };
+    if (pass == Pass::Whole && !files.empty()) removeUnless(hasCome, unreadable);
 
     for (const auto& [entry, stamp] : files) {
         if (const auto shown = stampOf(mirror_ / entry)) {

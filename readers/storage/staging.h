@@ -1,12 +1,14 @@
 #pragma once
 
+#include <functional>
+#include <set>
 #include <stop_token>
 
 #include "readers/storage/input_file.h"
 
 namespace trialview {
 
-/// A hidden folder in a mirror, where rclone works. Its files are linked into the mirror when they are fit to read.
+/// A hidden folder in a mirror, where a sync works. Its files are linked into the mirror when they are fit to read.
 ///
 /// Older rclone empties a file to copy it again, and every version removes a copy that failed. Written straight
 /// into the mirror, a running job's charts would vanish and grow back at each pass.
@@ -21,12 +23,16 @@ public:
     /// Waits while another process syncs the same mirror.
     static Result<Staging> enter(const fs::path& mirror, const std::stop_token& stop);
 
+    const fs::path& mirror() const { return mirror_; }
     fs::path incoming() const;
     /// Where rclone moves a file instead of writing over it, which would reach the mirror through the link.
     fs::path replaced() const;
 
-    /// Returns how many files the remote folder has given.
-    Result<std::size_t> publish(Pass pass) const;
+    /// Returns how many files the remote folder has given. The old copies of `unreadable` paths stay.
+    Result<std::size_t> publish(Pass pass, const std::set<fs::path>& unreadable = {}) const;
+    /// Removes from the mirror, with all that it holds, what is no longer in the remote folder.
+    void removeUnless(const std::function<bool(const fs::path& entry, bool isFolder)>& stays,
+                      const std::set<fs::path>& unreadable) const;
 
 private:
     fs::path mirror_;

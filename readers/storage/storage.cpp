@@ -46,16 +46,6 @@ std::string endingOf(std::string_view name) {
     return dot == std::string_view::npos || dot == 0 ? "" : lowered(name.substr(dot));
 }
 
-std::optional<FolderScope> ownScopeOf(const fs::path& folder, const Listing& listing, const FileFilter& filter) {
-    if (auto scope = filter.scopeByName(folder.filename().native())) return scope;
-    for (const Listing::File& file : listing.files) {
-        // Markers are among the few files that are surely training output.
-        if (file.weight != Weight::Records) continue;
-        if (auto scope = filter.scopeByMarker(file.name)) return scope;
-    }
-    return std::nullopt;
-}
-
 void applyScope(const FolderScope& scope, const FileFilter& filter, Listing& listing) {
     if (!scope.pattern) return;
     std::erase_if(listing.files, [&](const Listing::File& file) {
@@ -76,6 +66,16 @@ std::string withoutFinalSlashes(std::string address) {
 }
 
 }  // namespace
+
+std::optional<FolderScope> ownScopeOf(const fs::path& folder, const Listing& listing, const FileFilter& filter) {
+    if (auto scope = filter.scopeByName(folder.filename().native())) return scope;
+    for (const Listing::File& file : listing.files) {
+        // Markers are among the few files that are surely training output.
+        if (file.weight != Weight::Records) continue;
+        if (auto scope = filter.scopeByMarker(file.name)) return scope;
+    }
+    return std::nullopt;
+}
 
 Storage::Storage(const fs::path& path, const FileFilter& filter) : label_(path), root_(path), filter_(filter) {
     std::error_code ignored;

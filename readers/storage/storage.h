@@ -8,6 +8,7 @@
 #include "model/util/diagnostic.h"
 #include "readers/storage/file_filter.h"
 #include "readers/storage/input_file.h"
+#include "readers/storage/login_prompt.h"
 
 namespace trialview {
 
@@ -21,6 +22,8 @@ struct FetchRequest {
     SyncScope scope = SyncScope::Logs;
     std::function<void(SyncProgress)> onProgress;
     std::stop_token stop;
+    PromptListener onPrompt{};  ///< Without one, ssh asks on the terminal.
+    bool isRepeat = false;      ///< Nobody has just asked for this pass, so it must not prompt.
 };
 
 /// How many files have each ending, in lower case and with its dot. Those without one count under an empty text.
@@ -46,6 +49,9 @@ struct Listing {
     /// False if it can change while the folder's own stamp stays, as when a link's target is still to come.
     bool isSettled = true;
 };
+
+/// The scope that a folder begins, by its name or by a file in it.
+std::optional<FolderScope> ownScopeOf(const fs::path& folder, const Listing& listing, const FileFilter& filter);
 
 /// Where the bytes of something that the user opened are. This class is a folder or file on a local disk; an archive
 /// and a remote folder are the same, but for a `fetch` that fills their copy in the cache.

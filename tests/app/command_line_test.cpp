@@ -75,6 +75,17 @@ private slots:
         QCOMPARE(rows.last()["value"].toInt(), 39'993);
     }
 
+    void aFolderNamedLikeACommandOpens() {
+        const ScratchFolder folder;
+        folder.write("runs/log.csv", "step,loss\n0,0.5\n");
+        const QString before = QDir::currentPath();
+        QDir::setCurrent(QString::fromStdString(folder.path()));
+        const Finished alone = runProgram({"runs"}), listing = runProgram({"runs", "runs"});
+        QDir::setCurrent(before);
+        QVERIFY2(contains(alone.err, "no display"), alone.err.c_str());
+        QVERIFY(listing.status == 0 && contains(listing.out, "open"));
+    }
+
     void exitStatusesTellTheCause() {
         const ScratchFolder folder;
         const auto expect = [](const std::vector<std::string>& arguments, int status, std::string_view message) {

@@ -1,5 +1,6 @@
 // Writes an smdebug trial with 13 tensors, 150 KB in all, at each step: 300 MB and 26,000 values at 2,000 steps.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "fuzz_target.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <cstdlib>

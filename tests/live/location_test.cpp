@@ -1,7 +1,9 @@
 #include "tests/live/storages.h"
 
 #include "readers/storage/cache.h"
-#include "readers/storage/rclone.h"
+#include "readers/storage/rclone_calls.h"
+#include "readers/storage/remote_storage.h"
+#include "readers/storage/ssh/sftp_sync.h"
 #include "readers/storage/staging.h"
 #include "tests/live/loopback_remote.h"
 #include "tests/live/programs.h"
@@ -26,14 +28,23 @@ private slots:
         for (const char* text : {"job", "./a:b", "/runs/12:30", "-oProxyCommand=x:y"}) QVERIFY(!isRemoteLocation(text));
     }
 
-    void rcloneIsToldWhatKindItIs() {
-        const ScratchFolder nothing;
-        Environment withoutSsh;
-        withoutSsh.set("PATH", nothing.path());
-        QCOMPARE(rcloneSource("s3://bucket/job", {}), ":s3,env_auth=true:bucket/job");
-        QCOMPARE(rcloneSource("lab:job", {"lab"}), "lab:job");
-        QCOMPARE(rcloneSource("user@node:~/job", {"lab"}), R"(:sftp,host="node",user="user":job)");
-        QCOMPARE(rcloneSource("no\"de:/job", {}), R"(:sftp,host="no""de":/job)");
+    void sshLocationsAreSplitAsScpDoes() {
+        QVERIFY(sshLocationOf("user@node:~/job") == (SshLocation{"user@node", "./job"}));
+        QVERIFY(sshLocationOf("node:") == (SshLocation{"node", "."}));
+        QVERIFY(sshLocationOf("node:/runs/12:30[a]:b") == (SshLocation{"node", "/runs/12:30[a]:b"}));
+        QVERIFY(sshLocationOf("me@[::1]:job") == (SshLocation{"me@::1", "job"}));
+    }
+
+    void rcloneIsToldTheRegionAndEndpoint() {
+        const LoopbackRemote cleanSlate;
+        QCOMPARE(rcloneSource("s3://bucket/job"), ":s3,env_auth=true:bucket/job");
+        QCOMPARE(rcloneSource("lab:job"), "lab:job");
+        Environment environment;
+        environment.set("AWS_DEFAULT_REGION", "a");
+        environment.set("AWS_REGION", "b\",c");
+        environment.set("AWS_ENDPOINT_URL", "http://127.0.0.1:1");
+        QCOMPARE(rcloneSource("s3://bucket"),
+                 ":s3,env_auth=true,region=\"b\"\",c\",endpoint=\"http://127.0.0.1:1\",provider=Other:bucket");
     }
 
     void eachLocationHasItsOwnFolderWithoutItsSecrets() {
@@ -43,12 +54,13 @@ private slots:
         QVERIFY(storageAt("lab:a/b")->root() != storageAt("lab:a_b")->root());
     }
 
-    void aMissingRcloneIsSaid() {
+    void aMissingProgramIsSaid() {
         const LoopbackRemote remote;
         Environment withoutRclone;
         withoutRclone.set("PATH", remote.home().path());
-        QCOMPARE(errorOf("lab:job"),
-                 "cannot run rclone: No such file or directory. Remote folders need rclone to be installed");
+        QCOMPARE(errorOf("s3://bucket"),
+                 "cannot run rclone: No such file or directory. This location needs rclone to be installed");
+        QCOMPARE(errorOf("node:job"), "cannot run ssh: No such file or directory");
     }
 
     void anUnknownSchemeIsNoHost() {
@@ -60,28 +72,26 @@ private slots:
         QVERIFY(errorOf("gs://bucket/job").starts_with("gs:// is not known"));
     }
 
-    void aHostWithAnotherKeyIsRefused() {
-        if (runToEnd({"rclone", "version"}).status != 0) QSKIP("rclone is not installed");
-        LoopbackRemote remote;
-        QVERIFY(remote.serve("sftp").has_value());
-        const std::string known = readFile(remote.home().path("known_hosts"));
-        remote.home().write("known_hosts",
-                            known.substr(0, known.find(' ') + 1) + readFile(remote.home().path("user_key.pub")));
-        const std::string error = errorOf(remote.location("job"));
-        QVERIFY2(contains(error, "key mismatch"), error.c_str());
-    }
-
-    void aHostThatSshDoesNotKnowIsRefused() {
-        if (runToEnd({"rclone", "version"}).status != 0) QSKIP("rclone is not installed");
-        LoopbackRemote remote;
-        remote.served().write("job/log.csv", "step,loss\n0,0.5\n");
-        QVERIFY(remote.serve("sftp").has_value());
-        remote.home().write("known_hosts", "");
-        QVERIFY(contains(errorOf(remote.location("job")), "Log in once with ssh"));
-        fs::remove(remote.home().path("known_hosts"));
-        QVERIFY(contains(errorOf(remote.location("job")), "Log in once with ssh"));
-        remote.home().append("ssh_config", "StrictHostKeyChecking no\n");
-        QCOMPARE(errorOf(remote.location("job")), "");
+    void aCopyGrowsOnlyByBytesOfTheSameFile() {
+        const ScratchFolder folder;
+        std::string remote;
+        for (int line = 0; line < 3000; ++line) remote += fmt::format("line {}\n", line);
+        const std::string old = remote.substr(0, 10'000);
+        const auto copyAfter = [&](const std::string& now) {
+            const fs::path copy = folder.write("log", old);
+            GrowingCopy growing = GrowingCopy::of(copy, now.size(), 0).value();
+            bool accepted = true;
+            for (const ByteRange range : growing.ranges()) {
+                const std::string bytes = now.substr(range.offset, range.size);
+                for (std::size_t at = 0; accepted && at < bytes.size(); at += 1000)
+                    accepted = growing.take(bytes.substr(at, 1000));
+            }
+            return growing.isWhole() == accepted ? readFile(copy) : "wrong verdict";
+        };
+        QCOMPARE(copyAfter(remote), remote);
+        for (const std::size_t changed : {0, 4095, 5904, 9999})
+            QCOMPARE(copyAfter(std::string(remote).replace(changed, 1, "#")), old);
+        QVERIFY(!GrowingCopy::of(folder.path("log"), old.size(), 0));
     }
 
     void aFileIsShownOnlyWhenItIsNoStepBack() {

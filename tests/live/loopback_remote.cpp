@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <QStandardPaths>
+
+#include "readers/storage/ssh/sftp_sync.h"
 #include "tests/live/programs.h"
 
 namespace trialview::testing {
@@ -30,6 +33,8 @@ LoopbackRemote::LoopbackRemote() {
     environment_.set("AWS_SECRET_ACCESS_KEY", "dummy-secret");
 }
 
+LoopbackRemote::~LoopbackRemote() { closeSshSessions(); }
+
 Result<void> LoopbackRemote::serve(const std::string& protocol) {
     if (protocol == "sftp") return serveSftp();
     if (protocol == "s3") return serveS3();
@@ -49,25 +54,50 @@ Result<void> LoopbackRemote::serveSftp() {
         {"rclone", "serve", "sftp", "--key", home_.path("host_key"), "--authorized-keys", home_.path("user_key.pub")});
     return port.map([&](const std::string& number) {
         home_.write("known_hosts", fmt::format("[127.0.0.1]:{} {}", number, readFile(home_.path("host_key.pub"))));
-        const fs::path config = home_.write(
-            "ssh_config", fmt::format("Host cluster\nUser trainer\nHostName 127.0.0.1\nPort {}\nIdentityFile ~/absent\n"
-                                      "IdentityFile ~/user_key\nUserKnownHostsFile {} ~/known_hosts2\n",
-                                      number, home_.path("known_hosts").string()));
-        // Left alone, ssh would read the user's own configuration, whatever HOME says.
-        const fs::path ssh = home_.write(
-            "bin/ssh", fmt::format("#!/bin/sh\nPATH=${{PATH#*:}} exec ssh -F '{}' \"$@\"\n", config.string()));
-        fs::permissions(ssh, fs::perms::owner_all);
-        environment_.set("PATH", ssh.parent_path().string() + ":" + qgetenv("PATH").toStdString());
+        configureSsh(
+            fmt::format("Host cluster\nUser trainer\nHostName 127.0.0.1\nPort {}\nIdentityFile {}\n"
+                        "UserKnownHostsFile {}\nBatchMode yes\n",
+                        number, home_.path("user_key").string(), home_.path("known_hosts").string()));
     });
+}
+
+void LoopbackRemote::configureSsh(const std::string& text) {
+    // Left alone, ssh would read the user's own configuration, whatever HOME says.
+    const fs::path config = home_.write("ssh_config", text);
+    if (fs::exists(home_.path("bin/ssh"))) return;
+    const fs::path ssh = home_.write(
+        "bin/ssh", fmt::format("#!/bin/sh\necho $$ > '{}'\nexec '{}' -F '{}' \"$@\"\n", home_.path("ssh.pid").string(),
+                               QStandardPaths::findExecutable("ssh").toStdString(), config.string()));
+    fs::permissions(ssh, fs::perms::owner_all);
+    environment_.set("PATH", ssh.parent_path().string() + ":" + qgetenv("PATH").toStdString());
 }
 
 Result<void> LoopbackRemote::serveS3() {
     prefix_ = "s3://";
     return start({rcloneWithS3Server(), "serve", "s3", "--auth-key=dummy,dummy-secret"})
-        .map([&](const std::string& port) {
-            environment_.set("RCLONE_S3_ENDPOINT", "http://127.0.0.1:" + port);
-            environment_.set("RCLONE_S3_PROVIDER", "Other");
+        .and_then([&](const std::string& port) {
+            return ChildProcess::start(
+                {"python3", TRIALVIEW_SOURCE_DIR "/tests/live/s3_relay.py", port, home_.write("requests", "")},
+                ChildProcess::Errors::Discard);
+        })
+        .and_then([&](std::unique_ptr<ChildProcess> relay) -> Result<void> {
+            relay_ = std::move(relay);
+            std::string port(16, '\0');
+            port.resize(relay_->receive(port, ChildProcess::Deadline::max(), {}).value_or(0));
+            if (port.empty()) return failure("the relay did not start");
+            environment_.set("AWS_ENDPOINT_URL", fmt::format("http://127.0.0.1:{}", trimmed(port)));
+            return {};
         });
+}
+
+std::vector<std::string> LoopbackRemote::takeRequests() const {
+    const std::string log = readFile(home_.path("requests"));
+    home_.write("requests", "");
+    std::vector<std::string> requests;
+    for (const std::string_view line : split(log, '\n')) {
+        if (!line.empty()) requests.emplace_back(line);
+    }
+    return requests;
 }
 
 Result<std::string> LoopbackRemote::start(std::vector<std::string> arguments) {

@@ -10,10 +10,17 @@ namespace trialview::testing {
 class LoopbackRemote {
 public:
     LoopbackRemote();
+    LoopbackRemote(const LoopbackRemote&) = delete;
+    LoopbackRemote& operator=(const LoopbackRemote&) = delete;
+    ~LoopbackRemote();
 
     /// `webdav` becomes the remote `lab`, `sftp` the SSH host `cluster`, and `s3` the endpoint of `s3://`.
     Result<void> serve(const std::string& protocol);
     void stopServer() { server_.reset(); }
+    /// Makes `ssh` read this configuration, and no other, and note its process in `ssh.pid`.
+    void configureSsh(const std::string& text);
+    /// Of S3, since the last call: for each, the bytes that it cost, its method, its path and its credential.
+    std::vector<std::string> takeRequests() const;
 
     /// Its top folders are the buckets of S3.
     const ScratchFolder& served() const { return served_; }
@@ -29,7 +36,7 @@ private:
 
     ScratchFolder served_, home_;
     Environment environment_;
-    std::unique_ptr<ChildProcess> server_;
+    std::unique_ptr<ChildProcess> server_, relay_;
     std::string prefix_;
 };
 

@@ -1,3 +1,4 @@
+#include <fstream>
 #include <thread>
 
 #include "tests/live/loopback_remote.h"
@@ -122,12 +123,14 @@ private slots:
         QCOMPARE(cachedOutline(location), "a[loss:2]");
     }
 
-    void aServerThatIsDownGivesRclonesOwnError() {
+    void aServerThatIsDownGivesTheProgramsOwnError() {
         const StoragePtr location = storageAt(remote_->location("bucket/job"));
         QCOMPARE(fetchFrom(location), "");
         remote_->stopServer();
         const std::string error = fetchFrom(location);
-        QVERIFY2(error.starts_with("rclone: ") && contains(error, "connection refused"), error.c_str());
+        QVERIFY2((error.starts_with("rclone: ") || error.starts_with("ssh: ")) &&
+                     contains(lowered(error), "connection refused"),
+                 error.c_str());
         QCOMPARE(cachedOutline(location), "a[loss:2]");
     }
 
@@ -155,6 +158,37 @@ private slots:
         }
         QCOMPARE(fetchFrom(location), "");
         QCOMPARE(cachedOutline(location), fmt::format("a[loss:{}]", rows));
+    }
+
+    void aLargeLogGetsOnlyItsNewBytesUnlessItWasRewritten_data() {
+        QTest::addColumn<QString>("opened");
+        QTest::newRow("folder") << "bucket/job";
+        QTest::newRow("file") << "bucket/job/b [1]/train.log";
+    }
+    void aLargeLogGetsOnlyItsNewBytesUnlessItWasRewritten() {
+        QFETCH(const QString, opened);
+        const std::string name = "bucket/job/b [1]/train.log";
+        std::string text(5 << 20, 'x');
+        served().write(name, text);
+        const StoragePtr location = storageAt(remote_->location(opened.toStdString()));
+        const fs::path copy = location->root() / (opened == "bucket/job" ? "b [1]/train.log" : "train.log");
+        QCOMPARE(fetchFrom(location), "");
+        // A mark in the middle of the copy stays only if that part does not come again.
+        std::fstream(copy).seekp(1 << 20).put('!');
+        std::string marked = std::string(text).replace(1 << 20, 1, "!");
+        for (const char* line : {"one more\n", "and another\n"}) {
+            served().append(name, line);
+            text += line;
+            marked += line;
+            QCOMPARE(fetchFrom(location), "");
+            QVERIFY(readFile(copy) == marked);
+        }
+        QCOMPARE(fetchFrom(location), "");
+        QVERIFY(readFile(copy) == marked);
+
+        served().write(name, text = "a new first line\n" + text);
+        QCOMPARE(fetchFrom(location), "");
+        QVERIFY(readFile(copy) == text);
     }
 
     void aCancelledPassIsMadeGoodByTheNext() {

@@ -1,11 +1,11 @@
 #include <QApplication>
 #include <QTemporaryDir>
 
-#include "readers/formats/hdf5/helper_main.h"
+#include "readers/formats/helper_roles.h"
 #include "tests/support/test_suite.h"
 
 int main(int argc, char** argv) {
-    if (const auto status = trialview::runHdf5HelperIfAsked(argc, argv)) return *status;
+    if (const auto status = trialview::runHelperIfAsked(argc, argv)) return *status;
     // Tests touch neither the user's settings nor their desktop.
     const QTemporaryDir home;
     for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"})

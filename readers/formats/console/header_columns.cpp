@@ -1,6 +1,6 @@
 #include "readers/formats/console/header_columns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -175,6 +175,17 @@ std::string explained(const std::string& cause) {
     return newer ? cause + " (it may have been written by a newer HDF5 with libver=\"latest\")" : cause;
 }
 
+// From 1.12 on, HDF5 tells objects apart by a token, no longer by their address.
+#if H5_VERSION_GE(1, 12, 0)
+bool getBasicInfo(hid_t object, H5O_info_t& info) { return H5Oget_info3(object, &info, H5O_INFO_BASIC) >= 0; }
+std::string identityOf(const H5O_info_t& info) {
+    return {reinterpret_cast<const char*>(&info.token), sizeof info.token};
+}
+#else
+bool getBasicInfo(hid_t object, H5O_info_t& info) { return H5Oget_info2(object, &info, H5O_INFO_BASIC) >= 0; }
+std::string identityOf(const H5O_info_t& info) { return std::to_string(info.addr); }
+#endif
+
 }  // namespace
 
 Result<void> OpenFile::open(const helper::Request& request) {
@@ -213,9 +224,8 @@ void OpenFile::visit(hid_t object, const std::string& path, int depth, const Fou
         found(described);
     };
     H5O_info_t info{};
-    if (object < 0 || H5Oget_info2(object, &info, H5O_INFO_BASIC) < 0)
-        return report("HDF5 cannot open it: " + explained(lastError()));
-    if (!visited_.insert(info.addr).second) return;
+    if (object < 0 || !getBasicInfo(object, info)) return report("HDF5 cannot open it: " + explained(lastError()));
+    if (!visited_.insert(identityOf(info)).second) return;
     if (info.type == H5O_TYPE_DATASET) return describeDataset(object, std::move(described), found);
     if (info.type != H5O_TYPE_GROUP) return;
     if (depth > limits::nesting)

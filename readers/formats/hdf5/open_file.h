@@ -25,7 +25,7 @@ private:
 
     std::optional<FileImage> image_;
     Handle file_;
-    std::set<haddr_t> visited_;
+    std::set<std::string> visited_;
 };
 
 }  // namespace trialview::hdf5

@@ -5,6 +5,7 @@
 #include "model/util/text.h"
 #include "readers/formats/hdf5/helper_main.h"
 #include "readers/formats/hdf5/limits.h"
+#include "readers/storage/linux_calls.h"
 
 namespace trialview::hdf5 {
 namespace {
@@ -20,7 +21,7 @@ public:
     Result<std::unique_ptr<ChildProcess>> take() {
         const std::scoped_lock lock(mutex_);
         if (idle_.empty())
-            return ChildProcess::start({"/proc/self/exe", std::string(hdf5HelperFlag)}, ChildProcess::Errors::Discard);
+            return ChildProcess::start({ownProgram(), std::string(hdf5HelperFlag)}, ChildProcess::Errors::Discard);
         std::unique_ptr<ChildProcess> helper = std::move(idle_.back());
         idle_.pop_back();
         return helper;
@@ -62,8 +63,7 @@ Result<void> RemoteFile::connect() {
         if (!plain) return tl::make_unexpected(plain.error());
         unpacked_ = *plain;
     }
-    request.set_open(unpacked_ ? fmt::format("/proc/{}/fd/{}", ::getpid(), unpacked_->descriptor())
-                               : file_.path.string());
+    request.set_open(unpacked_ ? pathOf(unpacked_->descriptor()).string() : file_.path.string());
     if (member_) {
         request.set_offset(member_->offset);
         request.set_size(member_->size);

@@ -1,13 +1,12 @@
 #include "readers/formats/notebook/notebook_format.h"
 
-#include <sys/mman.h>
-
 #include "model/naming/roles.h"
 #include "readers/formats/console/console_format.h"
 #include "readers/formats/notebook/cell_outputs.h"
 #include "readers/formats/records/sibling_files.h"
 #include "readers/formats/table/csv_format.h"
 #include "readers/kit/json_document.h"
+#include "readers/storage/linux_calls.h"
 
 namespace trialview {
 namespace {
@@ -16,7 +15,7 @@ namespace {
 ContentPtr readAsFile(const Format& format, const std::string& name, std::string_view text,
                       const std::shared_ptr<const LogPatterns>& patterns) {
     if (std::ranges::none_of(text, isDigit)) return nullptr;
-    Descriptor memory(::memfd_create("output", MFD_CLOEXEC));
+    Descriptor memory = memoryFile();
     if (!memory.valid() || !memory.writeAll(text))
         throw std::system_error(errno, std::generic_category(), "cannot hold a cell's output in memory");
     const InputFilePtr file = InputFile::adopt(std::move(memory)).value();

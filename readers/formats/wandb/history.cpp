@@ -1,5 +1,7 @@
 #include "readers/formats/wandb/history.h"
 
+#include <fmt/ranges.h>
+
 #include "readers/formats/wandb/limits.h"
 #include "readers/formats/wandb/row_store.h"
 #include "readers/kit/scanner.h"

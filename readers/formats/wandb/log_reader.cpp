@@ -1,5 +1,7 @@
 #include "readers/formats/wandb/log_reader.h"
 
+#include <fmt/ranges.h>
+
 #include "readers/formats/wandb/history.h"
 #include "readers/formats/wandb/wandb_format.h"
 
