@@ -1,17 +1,14 @@
-#include <malloc.h>
-
 #include <cstdio>
 #include <cstdlib>
 
 #include "app/cli/commands.h"
+#include "model/util/machine.h"
 #include "readers/formats/helper_roles.h"
 
 int main(int argc, char** argv) {
     using namespace trialview;
     if (const auto status = runHelperIfAsked(argc, argv)) return *status;
-    // Heaps that grow a page at a time cost a system call for nearly every block of points. Untouched pages are free.
-    ::mallopt(M_TOP_PAD, 64 << 20);
-    ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    tuneHeap();
     const auto options = parseCommandLine(argc, argv);
     if (!options) return static_cast<int>(options.error());
 

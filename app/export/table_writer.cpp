@@ -145,9 +145,10 @@ void TableWriter::addDelimited(std::string_view text, Kind kind) {
     const char separator = style_ == TableStyle::SpreadsheetTsv ? '\t' : ',';
     if (column_ > 0) buffer_ += separator;
     const bool formula = kind == Kind::Text && style_ != TableStyle::Csv && text.find_first_of("=+-@\t\r") == 0;
-    const auto needsQuotes = [&](char c) { return c == separator || c == '"' || c == '\n' || c == '\r'; };
+    const auto needsQuotes = [&](char c) { return c <= ',' && (c == separator || c == '"' || c == '\n' || c == '\r'); };
     if (kind != Kind::Text || std::ranges::none_of(text, needsQuotes)) {
-        buffer_.append(formula ? 1 : 0, '\'').append(text);
+        if (formula) buffer_ += '\'';
+        buffer_ += text;
         return;
     }
     buffer_ += formula ? "\"'" : "\"";

@@ -7,6 +7,21 @@
 namespace trialview {
 namespace {
 
+/// The first index below `size` that passes the test, or `size`. Its stretches without branches become vector
+/// instructions.
+template <class Compared, class Test>
+std::size_t firstPassing(std::size_t size, Test test) {
+    constexpr std::size_t stretch = 32;
+    std::size_t at = 0;
+    for (; at + stretch <= size; at += stretch) {
+        std::conditional_t<sizeof(Compared) == 4, std::int32_t, std::int64_t> passed = 0;
+        for (std::size_t i = 0; i < stretch; ++i) passed = test(at + i) ? 1 : passed;
+        if (passed != 0) break;
+    }
+    while (at < size && !test(at)) ++at;
+    return at;
+}
+
 template <class T>
 void describeValues(Block& block, const T* values) {
     const T* const end = values + block.size;
@@ -31,8 +46,12 @@ void describeValues(Block& block, const T* values) {
     const T low = std::ranges::min(lows);
     const T high = std::ranges::max(highs);
     block.allFinite = nans == decltype(nans){} && std::isfinite(low) && std::isfinite(high);
-    block.lowest = static_cast<std::uint32_t>(std::find(first, end - 1, low) - values);
-    block.highest = static_cast<std::uint32_t>(std::find(first, end - 1, high) - values);
+    const auto indexOf = [&](T value) {
+        return static_cast<std::uint32_t>(
+            firstPassing<T>(block.size - 1, [=](std::size_t i) { return values[i] == value; }));
+    };
+    block.lowest = indexOf(low);
+    block.highest = indexOf(high);
 }
 
 /// Returns whether the steps rise strictly.
@@ -57,8 +76,8 @@ bool describeTimes(Block& block) {
     block.times = anyTime;
     if (!block.time.present()) return false;
     const auto* times = block.time.as<double>();
-    const auto failsToRise = [](double earlier, double later) { return !(later > earlier); };
-    if (std::adjacent_find(times, times + block.size, failsToRise) == times + block.size && !std::isnan(times[0])) {
+    const auto failsToRise = [=](std::size_t i) { return !(times[i + 1] > times[i]); };
+    if (firstPassing<double>(block.size - 1, failsToRise) == block.size - 1 && !std::isnan(times[0])) {
         block.times = {times[0], times[block.size - 1]};
         return true;
     }

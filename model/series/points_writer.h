@@ -9,13 +9,18 @@ class PointsWriter {
 public:
     /// The usual point: a float32 with a time, one stride after the last.
     void add(std::int64_t step, double time, float value) {
-        if (size_ < plainCapacity_ && step == nextStep_) [[likely]] {
-            columns_.times[size_] = time;
-            static_cast<float*>(columns_.values)[size_++] = value;
-            nextStep_ += stride_;
-        } else {
-            add({step, step, time, notANumber, Number(value)});
-        }
+        if (!addIfUsual(step, time, value)) add({step, step, time, notANumber, Number(value)});
+    }
+    /// Calls nothing, so that a loop around it can keep its state in registers.
+    bool addIfUsual(std::int64_t step, double time, float value) {
+        const std::uint32_t at = size_;
+        if (at >= plainCapacity_ || step != nextStep_) [[unlikely]]
+            return false;
+        columns_.times[at] = time;
+        static_cast<float*>(columns_.values)[at] = value;
+        size_ = at + 1;
+        nextStep_ = step + stride_;
+        return true;
     }
 
     /// The usual point of a text file: a float64, one stride after the last.
@@ -33,15 +38,21 @@ public:
 
     void add(const Point& point);
 
-    /// Asks the processor for the memory that the next usual point will touch.
-    void prefetch() const {
-        if (size_ >= plainCapacity_) return;
-        __builtin_prefetch(columns_.times + size_, 1);
-        __builtin_prefetch(static_cast<float*>(columns_.values) + size_, 1);
+    /// Asks the processor for the memory that the next usual point will touch, or a later one.
+    /// These are always inlined, since GCC drops a call that does nothing but prefetch.
+    [[gnu::always_inline]] void prefetch(std::uint32_t ahead = 0) const {
+        if (size_ + ahead >= plainCapacity_) return;
+        __builtin_prefetch(columns_.times + size_ + ahead, 1);
+        __builtin_prefetch(static_cast<float*>(columns_.values) + size_ + ahead, 1);
+    }
+
+    [[gnu::always_inline]] void prefetchItself() const {
+        __builtin_prefetch(&size_, 1);
+        __builtin_prefetch(&columns_.values, 1);
     }
 
     /// The same for what `take` will read of a short series.
-    void prefetchAll() const {
+    [[gnu::always_inline]] void prefetchAll() const {
         constexpr std::uint32_t most = 128;
         for (std::uint32_t i = 0; plainCapacity_ > 0 && i < std::min(size_, most); i += 8) {
             __builtin_prefetch(columns_.times + i);
@@ -70,7 +81,7 @@ private:
     void reallocate(Layout layout, std::size_t capacity);
     void seal();
 
-    // What the usual point touches comes first, in one cache line.
+    // What the usual point touches comes first, together.
     std::uint32_t size_ = 0;
     std::uint32_t plainCapacity_ = 0;
     std::int64_t nextStep_ = 0;

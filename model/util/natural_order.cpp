@@ -114,6 +114,13 @@ bool naturalLess(std::string_view a, std::string_view b) {
             ++right;
             continue;
         }
+        // Most are plain counts, as in `run_12`.
+        const std::string_view own = digitsAt(a, left), theirs = digitsAt(b, right);
+        if (own != theirs && !mayBeInNumber(characterAt(a, left + own.size())) &&
+            !mayBeInNumber(characterAt(b, right + theirs.size()))) {
+            if (own.size() == theirs.size()) return own < theirs;
+            if (a[left] != '0' && b[right] != '0') return own.size() < theirs.size();
+        }
         const NumberInName first(a, left);
         const NumberInName second(b, right);
         if (const std::strong_ordering order = first.compareTo(second); std::is_neq(order)) return std::is_lt(order);

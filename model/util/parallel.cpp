@@ -1,7 +1,5 @@
 #include "model/util/parallel.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -11,17 +9,7 @@
 
 namespace trialview {
 
-std::size_t coreCount() {
-    static const std::size_t count = [] {
-        constexpr int mostUseful = 16;
-        cpu_set_t allowed;
-        const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : mostUseful;
-        return static_cast<std::size_t>(std::clamp(cores, 1, mostUseful));
-    }();
-    return count;
-}
-
-void parallelFor(std::size_t count, const std::function<void(std::size_t)>& work) {
+void parallelFor(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t threads) {
     std::atomic<std::size_t> next = 0;
     std::mutex mutex;
     std::exception_ptr thrown;
@@ -36,7 +24,11 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& work
     };
     {
         std::vector<std::jthread> helpers;
-        for (std::size_t i = 1; i < std::min(count, coreCount()); ++i) helpers.emplace_back(drain);
+        try {
+            for (std::size_t i = 1; i < std::min(count, threads) && next < count; ++i) helpers.emplace_back(drain);
+        } catch (const std::system_error&) {
+            // A login node may allow few threads. Those that have started do the work.
+        }
         drain();
     }
     if (thrown) std::rethrow_exception(thrown);

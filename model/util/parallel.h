@@ -4,13 +4,12 @@
 #include <cstddef>
 #include <functional>
 
+#include "model/util/machine.h"
+
 namespace trialview {
 
-/// The cores that this process may use.
-std::size_t coreCount();
-
 /// Calls `work(0)` to `work(count - 1)` on all cores, starting them in order, and waits. An exception is passed on.
-void parallelFor(std::size_t count, const std::function<void(std::size_t)>& work);
+void parallelFor(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t threads = coreCount());
 
 /// For many small pieces of work: a thread takes thousands at a time, and fewer than that start none.
 template <class Work>

@@ -74,12 +74,58 @@ void FolderTree::enqueue(Folder& folder) {
     if (!std::exchange(folder.queued, true)) (folder.linked ? linkQueue_ : queue_).push_back(folder.path);
 }
 
+std::vector<std::string> FolderTree::takeBatch() {
+    std::deque<std::string>& next = queue_.empty() ? linkQueue_ : queue_;
+    const std::size_t most = lookahead_.diskIsSlow() ? 4 * Lookahead::waitingThreads : 1;
+    std::vector<std::string> batch(std::min(most, next.size()));
+    for (std::string& path : batch) {
+        path = std::move(next.front());
+        next.pop_front();
+    }
+    return batch;
+}
+
+void FolderTree::lookAheadAt(const std::vector<std::string>& batch) {
+    lookahead_.fetchStamps({batch.begin(), batch.end()});
+    std::vector<std::pair<fs::path, FolderScope>> toList;
+    std::vector<fs::path> files;
+    std::set<std::pair<std::uint64_t, std::uint64_t>> claimed;
+    for (const std::string& path : batch) {
+        const auto found = byPath_.find(path);
+        const auto stamp = lookahead_.stamp(path);
+        if (found == byPath_.end() || !stamp || !stamp->isFolder) continue;
+        const Folder& folder = *found->second;
+        for (const auto& [name, file] : folder.files) files.push_back(file->path());
+        const std::pair key{stamp->device, stamp->inode};
+        const bool isItsOwn =
+            isSameFile(*stamp, folder.stamp) || (!owners_.contains(key) && claimed.insert(key).second);
+        if (!isItsOwn || (*stamp == folder.stamp && folder.listingIsSettled)) continue;
+        if (beforeListing_) beforeListing_(folder.path);
+        toList.emplace_back(folder.path, folder.scope);
+    }
+    lookahead_.fetchListings(toList);
+    for (const auto& [folder, scope] : toList) {
+        for (const Listing::File& file : lookahead_.listingOf(folder, scope)->files)
+            files.push_back(folder / file.name);
+    }
+    std::ranges::sort(files);
+    files.erase(std::unique(files.begin(), files.end()), files.end());
+    lookahead_.fetchStamps(std::move(files));
+}
+
 bool FolderTree::scan(Deadline deadline, const std::stop_token& stop) {
     while (!idle() && !stop.stop_requested()) {
-        std::deque<std::string>& next = queue_.empty() ? linkQueue_ : queue_;
-        const auto found = byPath_.find(next.front());
-        next.pop_front();
-        if (found != byPath_.end() && std::exchange(found->second->queued, false)) checkOrReport(*found->second);
+        const std::vector<std::string> batch = takeBatch();
+        try {
+            if (batch.size() > 1) lookAheadAt(batch);
+        } catch (const std::system_error&) {
+            // It is met again below, where it is known whose fault it is.
+        }
+        for (const std::string& path : batch) {
+            const auto found = byPath_.find(path);
+            if (found != byPath_.end() && std::exchange(found->second->queued, false)) checkOrReport(*found->second);
+        }
+        lookahead_.forget();
         if (std::chrono::steady_clock::now() >= deadline) break;
     }
     return std::exchange(changed_, false);
@@ -119,22 +165,27 @@ void FolderTree::checkOrReport(Folder& folder) {
 }
 
 void FolderTree::check(Folder& folder) {
-    const auto stamp = storage_->stamp(folder.path);
+    const auto stamp = lookahead_.stamp(folder.path);
     if (!failure_.empty() || !stamp || !stamp->isFolder) return clear(folder);
     // Some network disks number a folder anew at will, so its files are kept until the listing says otherwise.
     if (!isSameFile(*stamp, folder.stamp) && !claim(folder, *stamp)) return clear(folder);
     if (*stamp != folder.stamp || !folder.listingIsSettled) {
         // A second change within the clock's tick would leave the same stamp.
         constexpr double coarsestTick = 2;
-        folder.listingIsSettled = std::abs(currentTime() - stamp->modified()) > coarsestTick;
+        folder.listingIsSettled = std::abs(lookahead_.answeredSince() - stamp->modified()) > coarsestTick;
         folder.stamp = *stamp;
         // Every time, since a folder that was removed and made again often has its old number.
         if (beforeListing_) beforeListing_(folder.path);
         list(folder);
     }
+    if (lookahead_.diskIsSlow()) {
+        std::vector<fs::path> files(folder.files.size());
+        std::ranges::transform(folder.files, files.begin(), [](const auto& entry) { return entry.second->path(); });
+        lookahead_.fetchStamps(std::move(files));
+    }
     bool hasNews = false;
     const std::size_t gone = std::erase_if(folder.files, [&](const auto& entry) {
-        const auto fileStamp = storage_->stamp(entry.second->path());
+        const auto fileStamp = lookahead_.stamp(entry.second->path());
         if (!fileStamp) return errno == ENOENT || errno == ELOOP || errno == ENOTDIR;
         entry.second->observe(*fileStamp);
         hasNews = hasNews || entry.second->needsRead(false);
@@ -192,7 +243,7 @@ void FolderTree::list(Folder& folder) {
     if (!onlyFile_.empty())
         return addFile(folder, {onlyFile_, storage_->filter().weightOf(onlyFile_).value_or(Weight::Log)});
 
-    Listing listing = storage_->list(folder.path, folder.scope);
+    Listing listing = lookahead_.list(folder.path, folder.scope);
     folder.listingIsSettled = folder.listingIsSettled && listing.isSettled;
     for (const Listing::File& file : listing.files) addFile(folder, file);
     std::unordered_set<std::string_view> names;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <set>
 
+#include "readers/loader/lookahead.h"
 #include "readers/loader/source_file.h"
 
 namespace trialview {
@@ -57,6 +58,7 @@ public:
     /// Null if there is no such folder now.
     const Folder* find(const std::string& relative) const;
     bool isOneFile() const { return !onlyFile_.empty(); }
+    bool diskIsSlow() const { return lookahead_.diskIsSlow(); }
     /// Why the opened path cannot be read; empty if it can.
     const std::string& failure() const { return failure_; }
 
@@ -77,6 +79,9 @@ public:
 private:
     void checkRoot();
     void enqueue(Folder& folder);
+    /// The next folders of the queue: one, or on a slow disk many.
+    std::vector<std::string> takeBatch();
+    void lookAheadAt(const std::vector<std::string>& batch);
     void checkOrReport(Folder& folder);
     void check(Folder& folder);
     /// False if the folder is read under another path.
@@ -91,6 +96,7 @@ private:
     void drop(Folder& folder);
 
     StoragePtr storage_;
+    Lookahead lookahead_{*storage_};
     std::function<void(const fs::path&)> beforeListing_;
     Folder root_;
     std::string onlyFile_;

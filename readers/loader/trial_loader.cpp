@@ -94,16 +94,22 @@ bool TrialLoader::advance(const Allowance& allowance, const std::stop_token& sto
     const auto splits = [&](const FileToRead& file) {
         return isLarge(file) && largeFiles < (file.unread.file->weight() == Weight::Records ? 4 : 1) * coreCount();
     };
-    std::vector<FileToRead*> whole;
+    // On a slow disk, a small file costs mostly waiting. A packed one may take much memory.
+    const auto mostlyWaits = [&](const FileToRead& file) {
+        return file.tree->diskIsSlow() && !isLarge(file) && file.unread.file->path().extension() != ".gz";
+    };
+    std::vector<FileToRead*> whole, waiting;
     options.threads = coreCount();
     for (FileToRead& file : files) {
         if (splits(file)) {
             readIfAllowed(file);
         } else {
-            whole.push_back(&file);
+            (mostlyWaits(file) ? waiting : whole).push_back(&file);
         }
     }
     options.threads = 1;
+    parallelFor(
+        waiting.size(), [&](std::size_t i) { readIfAllowed(*waiting[i]); }, Lookahead::waitingThreads);
     parallelFor(whole.size(), [&](std::size_t i) { readIfAllowed(*whole[i]); });
 
     for (const FileToRead& file : files) {

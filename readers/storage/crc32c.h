@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -18,36 +19,43 @@ std::uint32_t libraryCrc32c(std::string_view bytes);
 
 extern const bool hasCrcInstruction;
 
-inline std::uint32_t crc32c(std::string_view bytes) {
-#ifdef __x86_64__
-    // A call costs more than a scalar record's checksum. Assembly lets this inline without -msse4.2 for the program.
-    constexpr std::size_t longInput = 256;
-    if (bytes.size() < longInput && hasCrcInstruction) [[likely]] {
-        const char* at = bytes.data();
-        std::uint64_t wide = ~std::uint32_t{0};
-        for (std::size_t words = bytes.size() / 8; words > 0; --words, at += 8) {
-            asm("crc32q %1, %0" : "+r"(wide) : "r"(loadLittle<std::uint64_t>(at)));
-        }
-        auto crc = static_cast<std::uint32_t>(wide);
-        if ((bytes.size() & 4U) != 0) {
-            asm("crc32l %1, %0" : "+r"(crc) : "r"(loadLittle<std::uint32_t>(at)));
-            at += 4;
-        }
-        if ((bytes.size() & 2U) != 0) {
-            asm("crc32w %1, %0" : "+r"(crc) : "r"(loadLittle<std::uint16_t>(at)));
-            at += 2;
-        }
-        if ((bytes.size() & 1U) != 0) asm("crc32b %1, %0" : "+r"(crc) : "q"(*at));
-        return ~crc;
+/// For each count of zero bytes, the state that they turn into the checksum's initial one.
+inline constexpr auto crcStateBeforeZeros = [] {
+    constexpr std::uint32_t polynomial = 0x82F63B78;
+    std::array<std::uint32_t, 8> states{};
+    std::uint32_t state = ~std::uint32_t{0};
+    for (std::uint32_t& entry : states) {
+        entry = state;
+        for (int bit = 0; bit < 8; ++bit) state = state >> 31 != 0 ? (state ^ polynomial) << 1 | 1 : state << 1;
     }
-#endif
+    return states;
+}();
+
+/// For 8 bytes or more, where `hasCrcInstruction`. It pads the start to whole words, so that the end needs no branches.
+inline std::uint32_t inlineCrc32c(std::string_view bytes) {
+#ifdef __x86_64__
+    const std::size_t zeros = (0 - bytes.size()) % 8;
+    std::uint64_t crc = crcStateBeforeZeros[zeros];
+    // Assembly lets this inline without -msse4.2 for the program.
+    const auto add = [&](std::uint64_t word) { asm("crc32q %1, %0" : "+r"(crc) : "r"(word)); };
+    add(loadLittle<std::uint64_t>(bytes.data()) << (8 * zeros));
+    const char* const end = bytes.data() + bytes.size();
+    for (const char* at = bytes.data() + 8 - zeros; at != end; at += 8) add(loadLittle<std::uint64_t>(at));
+    return ~static_cast<std::uint32_t>(crc);
+#else
     return libraryCrc32c(bytes);
+#endif
+}
+
+inline std::uint32_t crc32c(std::string_view bytes) {
+    // A call costs more than a scalar record's checksum.
+    constexpr std::size_t longInput = 256;
+    return bytes.size() >= 8 && bytes.size() < longInput && hasCrcInstruction ? inlineCrc32c(bytes)
+                                                                              : libraryCrc32c(bytes);
 }
 
 /// A checksum as it is stored among checksummed bytes.
-inline std::uint32_t maskedCrc(std::string_view bytes) {
-    const std::uint32_t crc = crc32c(bytes);
-    return (crc >> 15 | crc << 17) + 0xA282EAD8U;
-}
+inline std::uint32_t maskOfCrc(std::uint32_t crc) { return (crc >> 15 | crc << 17) + 0xA282EAD8U; }
+inline std::uint32_t maskedCrc(std::string_view bytes) { return maskOfCrc(crc32c(bytes)); }
 
 }  // namespace trialview

@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 
+#include <array>
 #include <chrono>
 #include <cstring>
 
@@ -67,6 +69,16 @@ std::size_t InputFile::readAt(std::uint64_t offset, std::span<char> out) const {
     return done;
 }
 
+std::size_t InputFile::readAt(std::uint64_t offset, std::span<char> first, std::span<char> second) const {
+    const std::array<iovec, 2> parts{{{first.data(), first.size()}, {second.data(), second.size()}}};
+    const std::size_t wanted = first.size() + second.size();
+    if (offset + wanted <= size() &&
+        ::preadv(descriptor(), parts.data(), 2, static_cast<off_t>(offset)) == static_cast<ssize_t>(wanted))
+        return wanted;
+    const std::size_t got = readAt(offset, first);
+    return got < first.size() ? got : got + readAt(offset + got, second);
+}
+
 std::string InputFile::read(std::uint64_t offset, std::uint64_t most) const {
     std::string bytes(offset < size() ? std::min(most, size() - offset) : 0, '\0');
     bytes.resize(readAt(offset, bytes));
@@ -75,14 +87,18 @@ std::string InputFile::read(std::uint64_t offset, std::uint64_t most) const {
 
 void FileWindow::refill(std::uint64_t offset, std::size_t least) {
     const std::uint64_t left = offset < file_.size() ? file_.size() - offset : 0;
-    const std::size_t wanted = std::min<std::uint64_t>(std::max(least, readAhead_), left);
+    const std::size_t wanted = std::min<std::uint64_t>(std::max(least, readAhead_ << slowReads_), left);
     if (!buffer_ || wanted > capacity_) {
         buffer_ = std::make_unique_for_overwrite<char[]>(wanted + padding);
         capacity_ = wanted;
     }
     start_ = offset;
     filled_ = 0;
+    const auto started = std::chrono::steady_clock::now();
     filled_ = file_.readAt(offset, {buffer_.get(), wanted});
+    constexpr std::size_t mostDoublings = 4;
+    const bool wasSlow = std::chrono::steady_clock::now() - started > std::chrono::milliseconds(1);
+    slowReads_ = wasSlow ? std::min(slowReads_ + 1, mostDoublings) : 0;
     std::memset(buffer_.get() + filled_, 0, padding);
 }
 

@@ -42,6 +42,8 @@ public:
 
     /// Returns how many bytes it read: fewer only at the end of the file. Throws `std::system_error` if the disk fails.
     std::size_t readAt(std::uint64_t offset, std::span<char> out) const;
+    /// The same for two buffers, one after the other.
+    std::size_t readAt(std::uint64_t offset, std::span<char> first, std::span<char> second) const;
     std::string read(std::uint64_t offset, std::uint64_t most) const;
     /// Whether a read has met the end before `size`.
     bool shrank() const { return shrank_; }
@@ -70,12 +72,16 @@ public:
         return {buffer_.get() + (offset - start_), static_cast<std::size_t>(filled_ - (offset - start_))};
     }
     std::string_view view(std::uint64_t offset, std::size_t length) { return from(offset, length).substr(0, length); }
+    /// Whether the buffer has the bytes before `offset`, or begins there.
+    bool holds(std::uint64_t offset) const { return offset >= start_ && offset - start_ <= filled_; }
 
 private:
     void refill(std::uint64_t offset, std::size_t least);
 
     const InputFile& file_;
     std::size_t readAhead_;
+    std::size_t slowReads_ =
+        0;  ///< Each doubles the next read. On a fast disk, small ones stay in the processor's cache.
     std::unique_ptr<char[]> buffer_;
     std::size_t capacity_ = 0, filled_ = 0;
     std::uint64_t start_ = 0;

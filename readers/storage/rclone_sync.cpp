@@ -85,6 +85,8 @@ std::vector<std::string> RcloneSync::extendLargeLogs(const Staging& staging, con
     for (const RcloneFile& file : rcloneList(arguments, request.stop)) {
         if (std::ranges::find(large, file.path) == large.end()) continue;
         const fs::path copy = staging.incoming() / file.path;
+        if (const auto had = stampOf(copy); had && had->size == file.size && had->modifiedNanos == file.modifiedNanos)
+            upToDate.push_back(file.path);
         std::optional<GrowingCopy> growing = GrowingCopy::of(copy, file.size, smallestExtendedByRclone);
         const std::string remote = isOneFile ? source_ : source_ + (folderName_.empty() ? "" : "/") + file.path;
         const auto fetch = [&](ByteRange range) {

@@ -2,6 +2,7 @@
 
 #include "readers/formats/tensorboard/tensorboard_format.h"
 #include "readers/kit/events/event_reader.h"
+#include "readers/storage/crc32c.h"
 #include "tests/formats/event_values.h"
 #include "tests/formats/reading.h"
 #include "tests/support/test_suite.h"
@@ -73,6 +74,30 @@ private slots:
             const FileRef file = fileInMemory("events", arbitraryEventFile());
             RC_ASSERT(readingOf(file, {.useShortcut = true}, 1) == readingOf(file, {.useShortcut = false}, 1));
         }));
+    }
+
+    void recordsInTurnEqualProtobufWhateverByteIsDamaged() {
+        QVERIFY(rc::check([] {
+            const int tags = pickBelow(20) == 0 ? 1100 : 1 + pickBelow(4);
+            const std::string stem(static_cast<std::size_t>(pickBelow(2) == 0 ? pickBelow(40) : 190 + pickBelow(30)),
+                                   'x');
+            // The steps pass a point where their field grows by a byte.
+            const std::int64_t firstStep = (std::int64_t{1} << (7 * pickBelow(9))) - 3;
+            std::string bytes;
+            for (int row = 0; row < (tags > 100 ? 5 : 30); ++row) {
+                for (int tag = 0; tag < tags; ++tag)
+                    bytes += scalarRecord(stem + std::to_string(tag), firstStep + row, static_cast<float>(row * tag),
+                                          100 + row);
+            }
+            bytes[static_cast<std::size_t>(pickBelow(static_cast<int>(bytes.size())))] ^= 1;
+            const FileRef file = fileInMemory("events", bytes);
+            RC_ASSERT(readingOf(file, {.useShortcut = true}, 1) == readingOf(file, {.useShortcut = false}, 1));
+        }));
+    }
+
+    void theInlineChecksumEqualsTheLibrarysAtEveryLength() {
+        for (std::string bytes; bytes.size() < 300; bytes += static_cast<char>(bytes.size() * 37 + 11))
+            QCOMPARE(crc32c(bytes), libraryCrc32c(bytes));
     }
 
     void threadsEqualOneThread() {

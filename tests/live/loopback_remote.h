@@ -16,7 +16,10 @@ public:
 
     /// `webdav` becomes the remote `lab`, `sftp` the SSH host `cluster`, and `s3` the endpoint of `s3://`.
     Result<void> serve(const std::string& protocol);
-    void stopServer() { server_.reset(); }
+    void stopServer() {
+        server_.reset();
+        relay_.reset();
+    }
     /// Makes `ssh` read this configuration, and no other, and note its process in `ssh.pid`.
     void configureSsh(const std::string& text);
     /// Of S3, since the last call: for each, the bytes that it cost, its method, its path and its credential.

@@ -1,7 +1,9 @@
 #include "readers/formats/hdf5/remote_file.h"
 
+#include <condition_variable>
 #include <mutex>
 
+#include "model/util/machine.h"
 #include "model/util/text.h"
 #include "readers/formats/hdf5/helper_main.h"
 #include "readers/formats/hdf5/limits.h"
@@ -19,9 +21,14 @@ public:
     }
 
     Result<std::unique_ptr<ChildProcess>> take() {
-        const std::scoped_lock lock(mutex_);
-        if (idle_.empty())
+        std::unique_lock lock(mutex_);
+        while (idle_.empty() && std::chrono::steady_clock::now() < nextStart_) givenBack_.wait_until(lock, nextStart_);
+        if (idle_.empty()) {
+            // On a slow disk dozens of threads ask at once. Past one for each core, helpers start only as waits last.
+            if (++started_ >= coreCount())
+                nextStart_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(50);
             return ChildProcess::start({ownProgram(), std::string(hdf5HelperFlag)}, ChildProcess::Errors::Discard);
+        }
         std::unique_ptr<ChildProcess> helper = std::move(idle_.back());
         idle_.pop_back();
         return helper;
@@ -30,11 +37,15 @@ public:
     void giveBack(std::unique_ptr<ChildProcess> helper) {
         const std::scoped_lock lock(mutex_);
         idle_.push_back(std::move(helper));
+        givenBack_.notify_one();
     }
 
 private:
     std::mutex mutex_;
+    std::condition_variable givenBack_;
     std::vector<std::unique_ptr<ChildProcess>> idle_;
+    std::size_t started_ = 0;
+    std::chrono::steady_clock::time_point nextStart_;
 };
 
 }  // namespace

@@ -54,15 +54,18 @@ std::uint64_t EventDecoder::decode(const InputFile& file, std::uint64_t from, st
                                    const std::stop_token& stop) {
     // smdebug's files are nearly all tensor bytes, which are stepped over; the others are read through, in cache.
     const std::size_t readAhead = setup_.dialect == Dialect::Smdebug ? 4 << 10 : 128 << 10;
-    FileWindow window(file, readAhead);
-    FileWindow footers(file, readAhead);
+    std::array windows{FileWindow(file, readAhead), FileWindow(file, readAhead)};
+    std::size_t current = 0;
     RecordSearch search(file, setup_.dialect, stop);
     std::uint64_t at = from;
     while (at < to && !stop.stop_requested()) {
+        // The window that read past a tensor to its footer has the next record's start too.
+        if (!windows[current].holds(at) && windows[1 - current].holds(at)) current = 1 - current;
+        FileWindow& window = windows[current];
         const std::size_t used = shortcut_.consume(window.from(at, recordFramingBytes), to - at, builder_);
         at += used;
         if (at >= to) break;
-        const FramedRecord record = recordAt(setup_.dialect == Dialect::Smdebug ? footers : window, at, setup_.dialect);
+        const FramedRecord record = recordAt(window, at, setup_.dialect, &windows[1 - current]);
         if (record.state == RecordState::Whole) {
             decodeRecord(window, record);
             at = record.end();

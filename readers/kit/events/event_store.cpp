@@ -54,14 +54,15 @@ public:
             });
         }
         return withFile<void>(record, [&](const InputFile& file) -> Result<void> {
-            // A small tensor comes in one read with its header.
+            // A tensor's start comes in one read with its record's header.
             std::array<char, 4096> head;  // NOLINT(*-member-init): `readAt` fills it.
             const std::uint64_t skipped = record.detail + start - record.offset;
-            const bool together = skipped + out.size() <= head.size();
-            const std::span wanted(head.data(), together ? skipped + out.size() : recordHeaderBytes);
-            if (file.readAt(record.offset, wanted) < wanted.size() || !lengthHolds(head.data())) return changed();
-            if (together) std::ranges::copy(wanted.subspan(skipped), out.begin());
-            if (!together && file.readAt(record.detail + start, out) < out.size()) return changed();
+            const bool isWhole =
+                skipped >= recordHeaderBytes && skipped <= head.size()
+                    ? file.readAt(record.offset, {head.data(), skipped}, out) == skipped + out.size()
+                    : file.readAt(record.offset, {head.data(), recordHeaderBytes}) == recordHeaderBytes &&
+                          file.readAt(record.detail + start, out) == out.size();
+            if (!isWhole || !lengthHolds(head.data())) return changed();
             return {};
         });
     }

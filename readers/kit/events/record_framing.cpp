@@ -4,7 +4,7 @@
 
 namespace trialview {
 
-FramedRecord recordAt(FileWindow& window, std::uint64_t offset, Dialect dialect) {
+FramedRecord recordAt(FileWindow& window, std::uint64_t offset, Dialect dialect, FileWindow* ahead) {
     const std::string_view header = window.view(offset, recordHeaderBytes);
     if (header.size() < recordHeaderBytes) return {offset, 0, RecordState::Cut};
     if (!lengthHolds(header.data())) return {offset, 0, RecordState::BadLength};
@@ -13,7 +13,8 @@ FramedRecord recordAt(FileWindow& window, std::uint64_t offset, Dialect dialect)
     if (record.end() > window.fileSize()) return record;
 
     if (dialect == Dialect::Smdebug) {
-        const std::string_view footer = window.view(record.end() - 4, 4);
+        const std::string_view footer =
+            (ahead == nullptr || window.holds(record.end()) ? window : *ahead).view(record.end() - 4, 4);
         if (footer.size() == 4 && loadLittle<std::uint32_t>(footer.data()) == smdebugFooter) {
             return {offset, record.length, RecordState::Whole};
         }

@@ -28,8 +28,9 @@ struct FramedRecord {
 
 inline bool lengthHolds(const char* header) { return maskedCrc({header, 8}) == loadLittle<std::uint32_t>(header + 8); }
 
-/// Checks the record at `offset`. A payload that has smdebug's footer is not read.
-FramedRecord recordAt(FileWindow& window, std::uint64_t offset, Dialect dialect);
+/// Checks the record at `offset`. A payload that has smdebug's footer is not read, and a footer that `window` does not
+/// have yet is read through `ahead`, if that is given.
+FramedRecord recordAt(FileWindow& window, std::uint64_t offset, Dialect dialect, FileWindow* ahead = nullptr);
 
 /// Finds whole records. It serves both recovery after damage and splitting a file.
 class RecordSearch {

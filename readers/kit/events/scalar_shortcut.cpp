@@ -7,7 +7,7 @@
 namespace trialview {
 namespace {
 
-constexpr std::size_t longestBody = 4096;
+constexpr std::size_t longestBody = 4096, timeBytes = 9;
 constexpr std::size_t mostFormBytes = 256 << 20;
 
 struct SplitEvent {
@@ -17,7 +17,6 @@ struct SplitEvent {
 };
 
 inline bool splitEvent(std::string_view payload, SplitEvent& event) {
-    constexpr std::size_t timeBytes = 9;
     if (payload.size() <= timeBytes || payload[0] != fieldKey(wire::Event::kWallTimeFieldNumber, WireType::Fixed64))
         return false;
     event.time = loadLittle<double>(&payload[1]);
@@ -100,16 +99,42 @@ std::string_view numberIn(std::string_view value) {
     const auto differenceAt = [&](std::size_t at) {
         return loadLittle<std::uint64_t>(a + at) ^ loadLittle<std::uint64_t>(b + at);
     };
+    if (size >= 16) [[likely]] {
+        using Words = std::uint64_t __attribute__((vector_size(16)));
+        const auto wideAt = [&](std::size_t at) { return loadLittle<Words>(a + at) ^ loadLittle<Words>(b + at); };
+        Words wide = wideAt(0) | wideAt(size - 16);
+        for (std::size_t at = 16; at + 16 < size; at += 16) wide |= wideAt(at);
+        return (wide[0] | wide[1]) == 0;
+    }
     if (size < 8) return (differenceAt(0) & ((std::uint64_t{1} << (8 * size)) - 1)) == 0;
-    std::uint64_t difference = differenceAt(0) | differenceAt(size - 8);
-    for (std::size_t at = 8; at + 8 < size; at += 8) difference |= differenceAt(at);
-    return difference == 0;
+    return (differenceAt(0) | differenceAt(size - 8)) == 0;
 }
+
+/// The step field of the last record. Writers log all their tags at one step, so the next has mostly the same bytes.
+struct StepField {
+    std::uint64_t bytes = 1, mask = 0;  ///< At first they match nothing.
+    std::size_t size = 0;
+    std::uint64_t step = 0;
+
+    /// False unless a field of up to eight bytes begins here.
+    bool read(const char* start) {
+        const auto word = loadLittle<std::uint64_t>(start);
+        if ((word & mask) == bytes) [[likely]]
+            return true;
+        const char* at = start + 1;
+        if (*start != fieldKey(wire::Event::kStepFieldNumber, WireType::Varint) || !readVarint(at, start + 8, step))
+            return false;
+        size = static_cast<std::size_t>(at - start);
+        mask = ~std::uint64_t{0} >> (64 - 8 * size);
+        bytes = word & mask;
+        return true;
+    }
+};
 
 }  // namespace
 
-[[gnu::always_inline]] inline bool ScalarShortcut::fits(const Form& form, std::string_view body) const {
-    const char* const known = bodies_.data() + form.start;
+[[gnu::always_inline]] inline bool ScalarShortcut::fits(const Form& form, const char* bodies, std::string_view body) {
+    const char* const known = bodies + form.start;
     const std::size_t afterValue = form.valueAt + sizeof(float);
     return body.size() == form.size && sameBytes(known, body.data(), form.valueAt) &&
            (afterValue == form.size || sameBytes(known + afterValue, body.data() + afterValue, form.size - afterValue));
@@ -164,44 +189,91 @@ std::optional<std::uint32_t> ScalarShortcut::unexpectedForm(std::string_view bod
     if (body.size() > longestBody) return std::nullopt;
     const std::string_view plainTag = bodies_.size() <= mostFormBytes ? tagOfPlainScalar(body) : "";
     const auto position = plainTag.empty() ? formFor(tagIn(body), false) : formFor(plainTag, true);
-    if (!position || fits(forms_[*position], body)) return position;
+    if (!position || fits(forms_[*position], bodies_.data(), body)) return position;
     if (plainTag.empty()) return std::nullopt;
     keep(*position, body, body.data() + body.size() - sizeof(float), builder.scalarTrack(plainTag));
     return position;
 }
 
-std::size_t ScalarShortcut::consume(std::string_view bytes, std::size_t limit, ContentBuilder& builder) {
-    if (forms_.empty()) return 0;
-    std::size_t used = 0;
-    std::uint32_t last = last_;
-    while (used < limit && bytes.size() - used >= recordFramingBytes) {
-        const char* const record = bytes.data() + used;
-        const auto length = loadLittle<std::uint64_t>(record);
-        if (length > bytes.size() - used - recordFramingBytes) break;
-        const std::string_view payload(record + recordHeaderBytes, length);
-        SplitEvent event;
-        if (!splitEvent(payload, event)) break;
-        if (!lengthHolds(record) || maskedCrc(payload) != loadLittle<std::uint32_t>(payload.data() + length)) break;
-
-        std::uint32_t position = forms_[last].next;
-        if (!fits(forms_[position], event.body)) [[unlikely]] {
-            const auto other = unexpectedForm(event.body, builder);
-            if (!other) break;
-            position = forms_[last].next = *other;
-        }
-
-        const Form& form = forms_[position];
-        if (forms_.size() > 1000) {
-            // Tags mostly come in the order in which they were first seen, and these are too many for the cache.
-            builder.writer(forms_[std::min<std::size_t>(position + 8, forms_.size() - 1)].track).prefetch();
-        }
-        builder.writer(form.track)
-            .add(static_cast<std::int64_t>(event.step), event.time,
-                 loadLittle<float>(event.body.data() + form.valueAt));
-        last = position;
-        used += recordFramingBytes + length;
+std::size_t ScalarShortcut::consumeOne(std::string_view bytes, ContentBuilder& builder) {
+    if (bytes.size() < recordFramingBytes) return 0;
+    const auto length = loadLittle<std::uint64_t>(bytes.data());
+    if (length > bytes.size() - recordFramingBytes) return 0;
+    const std::string_view payload = bytes.substr(recordHeaderBytes, length);
+    SplitEvent event;
+    if (!splitEvent(payload, event) || !lengthHolds(bytes.data()) ||
+        maskedCrc(payload) != loadLittle<std::uint32_t>(payload.data() + length))
+        return 0;
+    if (!fits(forms_[forms_[last_].next], bodies_.data(), event.body)) {
+        const auto other = unexpectedForm(event.body, builder);
+        if (!other) return 0;
+        forms_[last_].next = *other;
     }
-    last_ = last;
+    last_ = forms_[last_].next;
+    const Form& form = forms_[last_];
+    builder.writer(form.track)
+        .add(static_cast<std::int64_t>(event.step), event.time, loadLittle<float>(event.body.data() + form.valueAt));
+    return recordFramingBytes + length;
+}
+
+template <bool hasManyForms>
+[[gnu::noinline]] std::size_t ScalarShortcut::consumeInTurn(std::string_view bytes, std::size_t limit,
+                                                            ContentBuilder& builder) {
+    // Within these bounds a record is whole, which saves a test. The few after them are taken one by one.
+    constexpr std::size_t longestRecord = 255;
+    const char* record = bytes.data();
+    const char* const stop = record + std::min(limit, bytes.size() - std::min(bytes.size(), longestRecord));
+    const Form* const forms = forms_.data();
+    const char* const bodies = bodies_.data();
+    PointsWriter* const writers = &builder.writer(0);
+    const Form* last = forms + last_;
+    for (StepField stepField; record < stop;) {
+        const char* const payload = record + recordHeaderBytes;
+        const auto length = loadLittle<std::uint64_t>(record);
+        const Form& form = forms[last->next];
+        if (*payload != fieldKey(wire::Event::kWallTimeFieldNumber, WireType::Fixed64) ||
+            !stepField.read(payload + timeBytes))
+            break;
+        const std::string_view body(payload + timeBytes + stepField.size, form.size);
+        if (length != timeBytes + stepField.size + body.size() || length > longestRecord - recordFramingBytes ||
+            !fits(form, bodies, body) ||
+            maskOfCrc(inlineCrc32c({record, 8})) != loadLittle<std::uint32_t>(record + 8) ||
+            maskOfCrc(inlineCrc32c({payload, length})) != loadLittle<std::uint32_t>(payload + length))
+            break;
+        PointsWriter& writer = writers[form.track];
+        if (!writer.addIfUsual(static_cast<std::int64_t>(stepField.step), loadLittle<double>(payload + 1),
+                               loadLittle<float>(body.data() + form.valueAt)))
+            break;
+        if constexpr (hasManyForms) {
+            // Tags mostly come in the order in which they were first seen.
+            if (last->next + 64 < forms_.size()) {
+                writers[(&form)[32].track].prefetchItself();
+                __builtin_prefetch(&form + 64);
+                __builtin_prefetch(bodies + (&form)[32].start);
+                writers[(&form)[12].track].prefetch();
+            }
+        } else {
+            writer.prefetch(16);
+        }
+        last = &form;
+        record += recordFramingBytes + length;
+    }
+    last_ = static_cast<std::uint32_t>(last - forms);
+    return static_cast<std::size_t>(record - bytes.data());
+}
+
+std::size_t ScalarShortcut::consume(std::string_view bytes, std::size_t limit, ContentBuilder& builder) {
+    constexpr std::size_t formsInCache = 1000;
+    std::size_t used = 0;
+    while (!forms_.empty() && used < limit) {
+        if (hasCrcInstruction) {
+            used += forms_.size() > formsInCache ? consumeInTurn<true>(bytes.substr(used), limit - used, builder)
+                                                 : consumeInTurn<false>(bytes.substr(used), limit - used, builder);
+        }
+        const std::size_t one = used < limit ? consumeOne(bytes.substr(used), builder) : 0;
+        if (one == 0) break;
+        used += one;
+    }
     return used;
 }
 

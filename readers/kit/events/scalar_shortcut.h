@@ -25,7 +25,12 @@ private:
         std::uint32_t next = 0;  ///< The form that followed last time: writers log their tags in a cycle.
     };
 
-    bool fits(const Form& form, std::string_view body) const;
+    static bool fits(const Form& form, const char* bodies, std::string_view body);
+    /// Of one record of any known form, or else 0.
+    std::size_t consumeOne(std::string_view bytes, ContentBuilder& builder);
+    /// Of the records that come in turn and give usual points, as nearly all do.
+    template <bool hasManyForms>
+    std::size_t consumeInTurn(std::string_view bytes, std::size_t limit, ContentBuilder& builder);
     /// The position of the form with this tag. With `make`, a new tag gets an empty one.
     std::optional<std::uint32_t> formFor(std::string_view tag, bool make);
     void keep(std::uint32_t position, std::string_view body, const char* value, ContentBuilder::TrackId track);
