@@ -85,9 +85,10 @@ QFileDialog* FileActions::choose(const QString& title, QFileDialog::FileMode mod
 }
 
 void FileActions::askForRemote() {
-    auto* dialog = new FormDialog(&window_, tr("Open Remote"),
-                                  tr("rclone copies the logs into a local cache and keeps it up to date. It uses its "
-                                     "own configuration, your SSH keys, or the AWS environment."));
+    auto* dialog =
+        new FormDialog(&window_, tr("Open Remote"),
+                       tr("The logs are copied into a local cache and kept up to date. A host is reached by "
+                          "your ssh; S3 and other storage by rclone, with its configuration or the AWS environment."));
     auto* location = new QLineEdit;
     auto* added = new QCheckBox(tr("&Add to what is open"));
     location->setPlaceholderText(tr("s3://bucket/prefix, host:path or remote:path"));

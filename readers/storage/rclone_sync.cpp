@@ -62,7 +62,8 @@ RcloneSync::RcloneSync(const std::string& location, const FileFilter& filter)
 
 Result<std::size_t> RcloneSync::pass(const Staging& staging, const FetchRequest& request,
                                      std::vector<Diagnostic>& unreadable) {
-    const std::vector<std::string> upToDate = extendLargeLogs(staging, request);
+    const auto [upToDate, isAll] = extendLargeLogs(staging, request);
+    if (isAll) return staging.publish(Staging::Pass::Whole);
     // Logs first, so that charts show while the checkpoints come.
     Result<std::size_t> files = sync(staging, request, SyncScope::Logs, upToDate, unreadable);
     if (!files || request.scope == SyncScope::Logs) return files;
@@ -70,19 +71,21 @@ Result<std::size_t> RcloneSync::pass(const Staging& staging, const FetchRequest&
     return sync(staging, request, request.scope, upToDate, unreadable);
 }
 
-std::vector<std::string> RcloneSync::extendLargeLogs(const Staging& staging, const FetchRequest& request) const {
+RcloneSync::UpToDate RcloneSync::extendLargeLogs(const Staging& staging, const FetchRequest& request) const {
     const std::vector<std::string> large = largeLogsIn(staging.incoming(), filter_);
     if (large.empty()) return {};
-    const bool isOneFile = large.front() == folderName_;
+    const bool mayBeOneFile = large.front() == folderName_;
     std::vector<std::string> arguments;
-    if (!isOneFile) {
+    if (!mayBeOneFile) {
         for (const std::string& path : large) arguments.push_back(ruleForPath('+', path));
         arguments.emplace_back("--filter=- *");
     }
     arguments.insert(arguments.end(), {"--", source_});
 
+    const std::vector<RcloneFile> listed = rcloneList(arguments, request.stop);
+    const bool isOneFile = mayBeOneFile && listed.size() == 1;
     std::vector<std::string> upToDate;
-    for (const RcloneFile& file : rcloneList(arguments, request.stop)) {
+    for (const RcloneFile& file : listed) {
         if (std::ranges::find(large, file.path) == large.end()) continue;
         const fs::path copy = staging.incoming() / file.path;
         if (const auto had = stampOf(copy); had && had->size == file.size && had->modifiedNanos == file.modifiedNanos)
@@ -98,7 +101,7 @@ std::vector<std::string> RcloneSync::extendLargeLogs(const Staging& staging, con
         setModified(copy, file.modifiedNanos);
         upToDate.push_back(file.path);
     }
-    return upToDate;
+    return {upToDate, isOneFile && !upToDate.empty()};
 }
 
 Result<std::size_t> RcloneSync::sync(const Staging& staging, const FetchRequest& request, SyncScope scope,
@@ -108,7 +111,6 @@ Result<std::size_t> RcloneSync::sync(const Staging& staging, const FetchRequest&
         if (request.onProgress) request.onProgress(progress);
     };
     const auto transfer = [&](bool checkSizes) -> Result<RcloneErrors> {
-        if (isOneFile_ && !upToDate.empty()) return RcloneErrors();
         std::vector<std::string> arguments =
             isOneFile_ ? std::vector<std::string>() : filterArguments(filter_, scope, folderName_, upToDate);
         if (!checkSizes) arguments.emplace_back("--ignore-size");

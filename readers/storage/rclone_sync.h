@@ -14,10 +14,15 @@ public:
                              std::vector<Diagnostic>& unreadable) override;
 
 private:
+    struct UpToDate {
+        std::vector<std::string> paths;
+        bool isAll = false;  ///< The location has no other file.
+    };
+
     Result<std::size_t> sync(const Staging& staging, const FetchRequest& request, SyncScope scope,
                              const std::vector<std::string>& upToDate, std::vector<Diagnostic>& unreadable);
-    /// rclone would copy them whole. Returns those that are now up to date.
-    std::vector<std::string> extendLargeLogs(const Staging& staging, const FetchRequest& request) const;
+    /// rclone would copy them whole.
+    UpToDate extendLargeLogs(const Staging& staging, const FetchRequest& request) const;
 
     std::string source_, folderName_;
     const FileFilter& filter_;
