@@ -34,11 +34,15 @@ void Fetcher::fetchNow() {
 }
 
 Fetcher::Outcome Fetcher::fetchAll(const std::stop_token& cancelled, bool isRepeat) const {
-    Outcome outcome;
+    Outcome outcome{.workingSince = std::chrono::steady_clock::now()};
+    const PromptListener onPrompt = [&](const std::shared_ptr<LoginPrompt>& prompt) {
+        outcome.workingSince = std::chrono::steady_clock::now();
+        listener_.onPrompt(prompt);
+    };
     for (const StoragePtr& storage : storages_) {
         Result<void> done;
         try {
-            done = storage->fetch({scope_, listener_.onProgress, cancelled, listener_.onPrompt, isRepeat},
+            done = storage->fetch({scope_, listener_.onProgress, cancelled, onPrompt, isRepeat},
                                   outcome.problems);
         } catch (const std::exception& error) {
             done = failure("{}", error.what());
@@ -66,12 +70,11 @@ void Fetcher::fetchRepeatedly(const std::stop_token& stop) {
         const std::stop_token cancelled = currentPass_.get_token();
         lock.unlock();
 
-        const Clock::time_point started = Clock::now();
         const Outcome outcome = fetchAll(cancelled, isRepeat);
         listener_.onPassEnded(outcome, first && !cancelled.stop_requested());
 
         const Clock::duration pause =
-            repeats ? pauseAfterPass(Clock::now() - started, outcome.failed) : std::chrono::hours(24);
+            repeats ? pauseAfterPass(Clock::now() - outcome.workingSince, outcome.failed) : std::chrono::hours(24);
         lock.lock();
         if (!cancelled.stop_requested()) wake_.wait_for(lock, stop, pause, [&] { return passWanted_; });
         wake_.wait(lock, stop, [&] { return !paused_ || passWanted_; });

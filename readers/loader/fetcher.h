@@ -13,13 +13,14 @@ class Fetcher {
 public:
     struct Outcome {
         std::vector<Diagnostic> problems;
+        std::chrono::steady_clock::time_point workingSince;  ///< Waiting for the user's answer is no work.
         bool failed = false;  ///< A whole location, not only files in it.
     };
     /// All are called on that thread.
     struct Listener {
         std::function<void(SyncProgress)> onProgress;
         std::function<void(const Outcome& outcome, bool wasFirstPass)> onPassEnded;
-        PromptListener onPrompt{};
+        PromptListener onPrompt;
     };
 
     /// At most once.
