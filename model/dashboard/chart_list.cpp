@@ -202,8 +202,8 @@ ChartPlace ChartList::placeAt(std::size_t index) const {
     const Item& item = items_[index / copies()];
     ChartPlace place{section.id, item.chart()};
     const bool hasStatistic = place.chart.curves.front().statistic.has_value();
-    place.followsFromName =
-        item.entry != nullptr && place.chart == ChartSpec{{{place.chart.curves.front().metric}}} && !hasStatistic;
+    const ChartSpec plain{{{place.chart.curves.front().metric}}};
+    place.followsFromName = item.entry != nullptr && place.chart == plain && !hasStatistic;
     const std::size_t first = (section.first + section.placed) / copies();
     for (std::size_t i = first; i <= index / copies() && index / copies() < first + mostFixed; ++i)
         place.automatic.push_back(items_[i].chart());
