@@ -146,7 +146,8 @@ void writeFigure(Invocation& invocation, const ChosenInput& input, const std::ve
     const FigureLayout layout = layOutFigure({*charts, *style}, *style);
     if (!layout.remark.empty()) Invocation::warn(layout.remark);
     if (!layout.misfit.empty()) {
-        const std::string advice = layout.misfit + "; make it larger, or try --over-seeds, --top or --legend none";
+        const std::string advice = fmt::format("{}; make it larger, or try {}--top or --legend none", layout.misfit,
+                                               options.overSeeds || options.groupBy ? "" : "--over-seeds, ");
         // Scripts that give no true size have always got a picture.
         if (options.figure.size || options.figure.preset || saved != nullptr) return invocation.fail(advice);
         Invocation::warn(advice);

@@ -59,15 +59,19 @@ void startWithoutDisplay() {
 void openWindow(Invocation& invocation) {
     const Options& options = invocation.options();
     for (const std::string& path : options.paths) {
-        if (!isRemoteLocation(path) && !stampOf(path))
-            invocation.fail(fmt::format("{}: {}", printable(path), systemError()));
+        if (isRemoteLocation(path) || stampOf(path)) continue;
+        const std::string cause = systemError();
+        const bool mayBeMistyped = &path == &options.paths.front() && std::ranges::all_of(path, isLetter);
+        invocation.fail(fmt::format("{}: {}{}", printable(path), cause,
+                                    mayBeMistyped ? ", and no such command; `trialview --help` lists them" : ""));
     }
     if (const auto patterns = LogPatterns::compile(options.patterns); !patterns)
         invocation.fail(patterns.error(), ExitStatus::WrongCall);
     if (invocation.status() != ExitStatus::Done) return;
     if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty)) {
         return invocation.fail(
-            "there is no display for the window; `trialview --help` lists the commands that need none");
+            "there is no display for the window. Commands such as `trialview summary FOLDER` need none; or run "
+            "`trialview HOST:FOLDER` on a machine that has one");
     }
 
     const StoredSettings settings = readSettings();

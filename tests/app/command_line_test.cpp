@@ -96,6 +96,7 @@ private slots:
         expect({"runs", folder.path("missing")}, 1, "missing: No such file");
         expect({"runs", folder.path()}, 1, "looked for MLflow stores, W&B run folders");
         expect({"runs"}, 2, "PATH");
+        expect({"summry", demo()}, 1, "no such command");
         expect({"scalars", demo(), "--name", "("}, 2, "--name");
         expect({"scalars", demo(), "--mode", "both"}, 2, "--mode");
         expect({"compare", demo(), "--where", "lr <"}, 2, "  lr <\n      ^");

@@ -1,7 +1,7 @@
 #include "app/session/trial_source.h"
 #include "app/window/login_dialog.h"
 #include "tests/app/window_driver.h"
-#include "tests/live/loopback_cluster.h"
+#include "tests/support/loopback_cluster.h"
 
 using namespace trialview;
 using namespace trialview::testing;

@@ -3,11 +3,11 @@
 #include "readers/formats/formats.h"
 #include "readers/storage/archive.h"
 #include "readers/storage/cache.h"
-#include "tests/live/environment.h"
-#include "tests/live/programs.h"
 #include "tests/live/storages.h"
 #include "tests/live/trial_text.h"
+#include "tests/support/environment.h"
 #include "tests/support/event_writer.h"
+#include "tests/support/programs.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/test_suite.h"
 
@@ -54,7 +54,12 @@ public:
         const StoragePtr storage = storageAt(archive);
         std::vector<Diagnostic> diagnostics;
         const Result<void> fetched = storage->fetch({}, diagnostics);
-        Trial trial = fetched ? loadTrial({archive}) : Trial{.failures = {{archive, {}, fetched.error()}}};
+        Trial trial;
+        if (fetched) {
+            trial = loadTrial({archive});
+        } else {
+            trial.failures.push_back({archive, {}, fetched.error()});
+        }
         trial.diagnostics.insert(trial.diagnostics.begin(), diagnostics.begin(), diagnostics.end());
         return trial;
     }

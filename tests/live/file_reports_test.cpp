@@ -1,8 +1,8 @@
 #include "readers/loader/file_reports.h"
 #include "readers/loader/trial_loader.h"
-#include "tests/live/programs.h"
 #include "tests/live/trial_text.h"
 #include "tests/support/event_writer.h"
+#include "tests/support/programs.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/test_suite.h"
 

@@ -1,6 +1,6 @@
 #include "tests/live/followed_trial.h"
-#include "tests/live/programs.h"
 #include "tests/support/event_writer.h"
+#include "tests/support/programs.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/test_suite.h"
 

@@ -6,9 +6,9 @@
 
 #include "readers/loader/trial_loader.h"
 #include "readers/storage/folder_watch.h"
-#include "tests/live/programs.h"
 #include "tests/live/trial_text.h"
 #include "tests/support/event_writer.h"
+#include "tests/support/programs.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/test_suite.h"
 

@@ -5,8 +5,8 @@
 #include "readers/storage/remote_storage.h"
 #include "readers/storage/ssh/sftp_sync.h"
 #include "readers/storage/staging.h"
-#include "tests/live/loopback_remote.h"
-#include "tests/live/programs.h"
+#include "tests/support/loopback_remote.h"
+#include "tests/support/programs.h"
 #include "tests/support/test_suite.h"
 
 using namespace trialview;

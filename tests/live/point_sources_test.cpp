@@ -1,7 +1,7 @@
 #include "readers/loader/point_sources.h"
 #include "readers/loader/trial_loader.h"
-#include "tests/live/programs.h"
 #include "tests/support/event_writer.h"
+#include "tests/support/programs.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/test_suite.h"
 

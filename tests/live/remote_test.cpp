@@ -1,10 +1,10 @@
 #include <fstream>
 #include <thread>
 
-#include "tests/live/loopback_remote.h"
-#include "tests/live/programs.h"
 #include "tests/live/storages.h"
 #include "tests/live/trial_text.h"
+#include "tests/support/loopback_remote.h"
+#include "tests/support/programs.h"
 #include "tests/support/test_suite.h"
 
 using namespace trialview;

@@ -1,6 +1,6 @@
-#include "tests/live/loopback_remote.h"
 #include "tests/live/storages.h"
 #include "tests/live/trial_text.h"
+#include "tests/support/loopback_remote.h"
 #include "tests/support/test_suite.h"
 
 using namespace trialview;

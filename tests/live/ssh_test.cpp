@@ -1,7 +1,7 @@
 #include "readers/storage/ssh/sftp_sync.h"
-#include "tests/live/loopback_cluster.h"
 #include "tests/live/storages.h"
 #include "tests/live/trial_text.h"
+#include "tests/support/loopback_cluster.h"
 #include "tests/support/test_suite.h"
 
 using namespace trialview;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "readers/storage/child_process.h"
-#include "tests/live/environment.h"
+#include "tests/support/environment.h"
 #include "tests/support/scratch_folder.h"
 
 namespace trialview::testing {

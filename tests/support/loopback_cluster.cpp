@@ -1,4 +1,4 @@
-#include "tests/live/loopback_cluster.h"
+#include "tests/support/loopback_cluster.h"
 
 #include <netinet/in.h>
 #include <sys/socket.h>
@@ -7,7 +7,7 @@
 #include <csignal>
 
 #include "model/util/text.h"
-#include "tests/live/programs.h"
+#include "tests/support/programs.h"
 
 namespace trialview::testing {
 namespace {

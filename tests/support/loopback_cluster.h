@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/live/loopback_remote.h"
+#include "tests/support/loopback_remote.h"
 
 namespace trialview::testing {
 

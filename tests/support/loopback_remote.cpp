@@ -1,11 +1,11 @@
-#include "tests/live/loopback_remote.h"
+#include "tests/support/loopback_remote.h"
 
 #include <fmt/format.h>
 
 #include <QStandardPaths>
 
 #include "readers/storage/ssh/sftp_sync.h"
-#include "tests/live/programs.h"
+#include "tests/support/programs.h"
 
 namespace trialview::testing {
 
@@ -77,7 +77,7 @@ Result<void> LoopbackRemote::serveS3() {
     return start({rcloneWithS3Server(), "serve", "s3", "--auth-key=dummy,dummy-secret"})
         .and_then([&](const std::string& port) {
             return ChildProcess::start(
-                {"python3", TRIALVIEW_SOURCE_DIR "/tests/live/s3_relay.py", port, home_.write("requests", "")},
+                {"python3", TRIALVIEW_SOURCE_DIR "/tests/support/s3_relay.py", port, home_.write("requests", "")},
                 ChildProcess::Errors::Discard);
         })
         .and_then([&](std::unique_ptr<ChildProcess> relay) -> Result<void> {
