@@ -1,4 +1,4 @@
-// What passes over a remote folder cost: with 1,000 small runs, and with one log of 1 GB. The servers are on loopback.
+// What passes over a remote folder cost: with 100 small runs, and with one log of 1 GB. The servers are on loopback.
 #include <fstream>
 
 #include "tests/live/storages.h"
@@ -33,10 +33,10 @@ void measurePasses(std::string_view protocol, const LoopbackRemote& remote, std:
                    (loopbackBytes() - before) / hops / 1000, requests > 0 ? fmt::format(", {} requests", requests) : "",
                    done ? "" : done.error());
     };
-    for (int run = 0; run < 1000; ++run)
+    for (int run = 0; run < 100; ++run)
         remote.served().write(fmt::format("bucket/sweep/{}/log.csv", run), "step,loss\n0,1\n");
     const StoragePtr sweep = storageAt(locationOf("bucket/sweep"));
-    pass("1,000 runs", sweep);
+    pass("100 runs", sweep);
     pass("the same, unchanged", sweep);
 
     std::string megabyte;

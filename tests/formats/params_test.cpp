@@ -58,8 +58,9 @@ private slots:
     }
 
     void aFaultHasItsLine() {
-        QCOMPARE(warningForYaml("a: 1\nb: *missing\n"),
-                 "line 2: cannot read the YAML: the referenced anchor is not defined");
+        // Newer yaml-cpp adds the anchor's name.
+        QVERIFY(warningForYaml("a: 1\nb: *missing\n")
+                    .starts_with("line 2: cannot read the YAML: the referenced anchor is not defined"));
     }
 
     void expansionIsBounded() {

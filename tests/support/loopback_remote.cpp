@@ -74,7 +74,8 @@ void LoopbackRemote::configureSsh(const std::string& text) {
 
 Result<void> LoopbackRemote::serveS3() {
     prefix_ = "s3://";
-    return start({rcloneWithS3Server(), "serve", "s3", "--auth-key=dummy,dummy-secret"})
+    // With hashes, this server would read a whole file for each request.
+    return start({rcloneWithS3Server(), "serve", "s3", "--auth-key=dummy,dummy-secret", "--etag-hash="})
         .and_then([&](const std::string& port) {
             return ChildProcess::start(
                 {"python3", TRIALVIEW_SOURCE_DIR "/tests/support/s3_relay.py", port, home_.write("requests", "")},
