@@ -60,7 +60,7 @@ private slots:
     void aFaultHasItsLine() {
         // Newer yaml-cpp adds the anchor's name.
         QVERIFY(warningForYaml("a: 1\nb: *missing\n")
-                    .starts_with("line 2: cannot read the YAML: the referenced anchor is not defined"));
+                    .startsWith("line 2: cannot read the YAML: the referenced anchor is not defined"));
     }
 
     void expansionIsBounded() {
