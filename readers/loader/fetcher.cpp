@@ -42,8 +42,7 @@ Fetcher::Outcome Fetcher::fetchAll(const std::stop_token& cancelled, bool isRepe
     for (const StoragePtr& storage : storages_) {
         Result<void> done;
         try {
-            done = storage->fetch({scope_, listener_.onProgress, cancelled, onPrompt, isRepeat},
-                                  outcome.problems);
+            done = storage->fetch({scope_, listener_.onProgress, cancelled, onPrompt, isRepeat}, outcome.problems);
         } catch (const std::exception& error) {
             done = failure("{}", error.what());
         }

@@ -14,7 +14,7 @@ public:
     struct Outcome {
         std::vector<Diagnostic> problems;
         std::chrono::steady_clock::time_point workingSince;  ///< Waiting for the user's answer is no work.
-        bool failed = false;  ///< A whole location, not only files in it.
+        bool failed = false;                                 ///< A whole location, not only files in it.
     };
     /// All are called on that thread.
     struct Listener {
