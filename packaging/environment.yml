@@ -4,6 +4,7 @@ channels:
 dependencies:
   - cxx-compiler
   - c-compiler
+  - binutils
   - cmake
   - ninja
   - pkg-config
