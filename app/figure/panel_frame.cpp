@@ -21,10 +21,10 @@ std::vector<FittedTick> fittedTicks(const Axis& axis, const Scale& scale, double
         for (const Tick& tick : ticks) {
             QString label = oneLine(tick.label);
             if (axis.names.empty() && label.startsWith('-')) label[0] = QChar(0x2212);
-            const double slot = length / static_cast<double>(ticks.size()) - 6;
+            double widest = isUpright ? room : length / static_cast<double>(ticks.size()) - 6;
+            if (axis.names.empty()) widest = infinity;
             fitted.push_back({std::clamp(scale.toUnit(tick.value), 0.0, 1.0) * length,
-                              isUpright ? font.wrapped(label, axis.names.empty() ? infinity : room)
-                                        : font.wrappedAtSpaces(label, axis.names.empty() ? infinity : slot)});
+                              isUpright ? font.wrapped(label, widest) : font.wrappedAtSpaces(label, widest)});
         }
         return fitted;
     };

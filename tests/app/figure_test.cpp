@@ -103,7 +103,10 @@ private slots:
         std::size_t fitting = 0;
         for (int round = 0; round < 150; ++round) {
             const std::string title(upTo(70), 'm'), label = "entry_" + std::string(upTo(50), 'w');
-            FigureStyle style{100.0 + upTo(400), 80.0 + upTo(250), 5.0 + upTo(6)};
+            const auto points = [&](std::size_t least, std::size_t span) {
+                return static_cast<double>(least + upTo(span));
+            };
+            FigureStyle style{points(100, 400), points(80, 250), points(5, 6)};
             style.columns = upTo(2);
             style.shareX = upTo(1) == 1;
             style.shareY = upTo(1) == 1;
@@ -193,7 +196,7 @@ private slots:
         std::mt19937 random(1);
         for (int run = 0; run < 60; ++run) {
             const auto noisy = [&](std::int64_t step) {
-                return step == 7777 && run == 0 ? 9 : 1 + random() % 1000 / 1000.0;
+                return step == 7777 && run == 0 ? 9 : 1 + static_cast<double>(random() % 1000) / 1000;
             };
             runs.push_back(runWith(std::to_string(run), {seriesOver("loss", Mode::Global, 0, 15'000, 1, noisy)}));
         }
