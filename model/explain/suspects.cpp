@@ -147,8 +147,7 @@ private:
         if (isInput) candidate.claim -= doubt;
         if (leftSiblings) candidate.claim -= stride;
         // A result of evaluation is never ahead of training.
-        if (subject.id.mode == Mode::Eval || subject.id.mode == Mode::Test)
-            candidate.claim = std::max(onset, search_.moment);
+        if (isEvaluation(subject.id.mode)) candidate.claim = std::max(onset, search_.moment);
         const bool isOldNews =
             !departure.keepsMoving && lag > (isInput ? 0.5 : 0.15) * run() && !std::isfinite(search_.earliest);
         const bool isWarmUp = lag > 0.85 * run() && !std::isfinite(search_.earliest);

@@ -12,6 +12,8 @@ enum class Mode : std::uint8_t { Train, Eval, Test, Predict, Global };
 
 inline constexpr std::array allModes{Mode::Train, Mode::Eval, Mode::Test, Mode::Predict, Mode::Global};
 
+constexpr bool isEvaluation(Mode mode) { return mode == Mode::Eval || mode == Mode::Test; }
+
 std::string_view modeName(Mode mode);
 
 /// The mode that a folder's name or a marker stands for (`validation`, `Training`), in any letter case.

@@ -21,11 +21,11 @@ bool namesEpochCounter(std::string_view metric) { return equalsIgnoringCase(metr
 bool namesMeasure(std::string_view name) {
     static constexpr NameRule<bool> table[]{
         {false, Where::Word, "weight weights coef coeff scale scaler threshold thresh type fn func lambda"},
-        {true, Where::Anywhere, "loss accura perplex reward"},
+        {true, Where::Anywhere, "loss accura perplex reward 损失 准确率 正确率 误差 奖励"},
         {true, Where::Word, "acc accu prec precision recall fscore auc auroc err error metrics throughput"},
         {true, Where::Word, "ppl nll xent elbo bpc bpd cost rmse mse mae mape wer cer bleu rouge meteor cider"},
         {true, Where::Word, "map miou iou meaniu dice psnr ssim fid ndcg mrr rew"},
-        {true, Where::Anywhere, "f1 top1 top5 top-1 top-5 top_1 top_5"},
+        {true, Where::Anywhere, "f1 top1 top5 top-1 top-5 top_1 top_5 rank-1 rank-5 rank1 rank5"},
     };
     return guessFrom(name, table, false);
 }
@@ -33,7 +33,7 @@ bool namesMeasure(std::string_view name) {
 bool namesEvaluationBatch(std::string_view name) {
     name = name.substr(0, name.find("/dataloader_idx_"));
     const Mode mode = name.ends_with("_step") ? splitModeMarker(name.substr(0, name.rfind('_'))).mode : Mode::Global;
-    return mode == Mode::Eval || mode == Mode::Test;
+    return isEvaluation(mode);
 }
 
 bool namesLoss(std::string_view metric) { return spells(metric, Where::Anywhere, "loss"); }

@@ -1,6 +1,7 @@
 #include "readers/loader/parallel_files.h"
 
 #include "model/naming/ranks.h"
+#include "readers/kit/format.h"
 
 namespace trialview {
 namespace {

@@ -214,7 +214,7 @@ private slots:
             "Epoch: [0] [0/50] loss: 2.5 lr: 0.1\nTest: [1/4] loss: 9.5\nEpoch: [1] [0/20] lr: 0.2 loss: 1.5\n",
             "global loss 0:2.5 50:1.5; global lr 0:0.1 50:0.2");
         row("the end of a sentence", "step 10 loss: 2.5\nAccuracy of the network on the 10000 test images: 55 %\n",
-            "global loss 10:2.5; test test images 10:55");
+            "global loss 10:2.5; test Accuracy of the network on the test images 10:55");
         row("a report's table", "step 10 loss: 2.5\n  accuracy     0.63     512\ntest accuracy = 0.626\n",
             "global loss 10:2.5; test test accuracy 10:0.626");
         row("settings at each resume",
@@ -335,6 +335,75 @@ private slots:
                 .scalars(),
             "global loss 8:0.5 16:0.25");
     }
+
+    void namesakes_data() {
+        addColumns();
+        row("an epoch's mean",
+            "Epoch 1 step 1 loss: 4.5\nEpoch 1 step 2 loss: 3.5\nEpoch 1 loss: 4.0\nEpoch 2 step 3 loss: 2.5\nEpoch 2 "
+            "loss: 2.25\n",
+            "global loss (epoch) 2:4 3:2.25; global loss 1:4.5 2:3.5 3:2.5");
+        row("an evaluation at steps and at epochs",
+            "Epoch 1 step 1 val_loss: 4.5\nEpoch 1 step 2 val_loss: 3.5\nEpoch 1 step 3 x=1\nEpoch 1 val_loss: 3.25\n",
+            "eval val_loss 1:4.5 2:3.5 3:3.25; global x 3:1");
+        row("titles", "Epoch 1\nCat: f1=0.5\nDog: f1=0.25\nEpoch 2\nCat: f1=0.75\nDog: f1=0.5\n",
+            "global f1 (Cat) 1:0.5 2:0.75; global f1 (Dog) 1:0.25 2:0.5");
+        row("a title beside none", "Epoch 1 acc=0.5\n[EMA] Epoch 1 acc=0.25\nEpoch 2 acc=0.75\n[EMA] Epoch 2 acc=0.5\n",
+            "global acc (EMA) 1:0.25 2:0.5; global acc 1:0.5 2:0.75");
+        row("a tag on some lines", "Epoch 1 acc=0.5\n[NEW] Epoch 2 acc=0.75\nEpoch 3 acc=0.25\n",
+            "global acc 1:0.5 2:0.75 3:0.25");
+        row("a setting in the key", "Epoch 1 recall (k=5): 0.5\nEpoch 1 recall (k=9): 0.75\n",
+            "global recall (k=5) 1:0.5; global recall (k=9) 1:0.75");
+        row("a field with no value yet",
+            "least:None, loss:5.5\nleast:5.5, loss:4.5\nleast:5.5, loss:3.5\nleast:5.5, loss:2.5\nleast:5.5, "
+            "loss:1.5\n",
+            "global loss 0:5.5 1:4.5 2:3.5 3:2.5 4:1.5");
+    }
+    void namesakes() { compareRow(); }
+
+    void whatLaterLinesShow_data() {
+        addColumns();
+        row("any key that rises evenly",
+            "seen: 0, loss: 5.5\nseen: 8, loss: 4.5\nseen: 16, loss: 3.5\nseen: 24, loss: 2.5\nseen: 32, loss: 1.5\n",
+            "global loss 0:5.5 8:4.5 16:3.5 24:2.5 32:1.5");
+        row("a key with a total",
+            "Epoch 1\ndl: 0/5 loss: 5.5\ndl: 1/5 loss: 4.5\ndl: 2/5 loss: 3.5\ndl: 3/5 loss: 2.5\ndl: 4/5 loss: "
+            "1.5\nEpoch 2\ndl: 0/5 loss: 0.5\n",
+            "global loss 0:5.5 1:4.5 2:3.5 3:2.5 4:1.5 5:0.5");
+        row("a sum that rises with the epochs",
+            "Epoch 1 seen: 8 loss: 5.5\nEpoch 2 seen: 16 loss: 4.5\nEpoch 3 seen: 24 loss: 3.5\nEpoch 4 seen: 32 loss: "
+            "2.5\nEpoch 5 seen: 40 loss: 1.5\n",
+            "global loss 1:5.5 2:4.5 3:3.5 4:2.5 5:1.5; global seen 1:8 2:16 3:24 4:32 5:40");
+        row("headings of batches within epochs",
+            "Epoch 1\nBatch 1/5\nLoss: 5.5\nBatch 2/5\nLoss: 4.5\nBatch 3/5\nLoss: 3.5\nBatch 4/5\nLoss: 2.5\nBatch "
+            "5/5\nLoss: 1.5\nEpoch 2\nBatch 1/5\nLoss: 0.5\n",
+            "global Loss 1:5.5 2:4.5 3:3.5 4:2.5 5:1.5 6:0.5");
+        row("a checkpoint's epoch before the first",
+            "From: epoch=3 acc=0.5\nstep 1/2 loss 4.5\nstep 2/2 loss 3.5\nEpoch 1 ppl: 2.5\nstep 1/2 loss 2.5\nEpoch 2 "
+            "ppl: 1.5\n",
+            "global acc 3:0.5; global loss 1:4.5 2:3.5 3:2.5; global ppl 2:2.5 3:1.5");
+        row("settings at each start",
+            "lr: 0.5\nseed: 1\nEpoch 1\nloss: 2.5\nEpoch 2\nloss: 2.25\nlr: 0.25\nseed: 1\nw: {'dice': 1}\nEpoch "
+            "3\nloss: 1.5\nlr: 0.125\nseed: 1\n"
+            "Epoch 4\nloss: 1.25\nlr: 0.75\nseed: 1\n",
+            "global loss 1:2.5 2:2.25 3:1.5 4:1.25");
+    }
+    void whatLaterLinesShow() { compareRow(); }
+
+    void slipsOfTheWriter_data() {
+        addColumns();
+        row("no line ends", "epoch: 1, loss: 2.5epoch: 2, loss: 1e-1epoch: 3, loss: 0.5\n",
+            "global loss 1:2.5 2:0.1 3:0.5");
+        row("a counter that is only quoted", "Epoch 3 loss: 2.5, best at Epoch 2\n", "global loss 3:2.5");
+        row("a whole tensor", "Epoch 1\nloss tensor(2.5)\nEpoch 2\nloss tensor(3.)\nEpoch 3\nloss tensor(1.5)\n",
+            "global loss 1:2.5 2:3 3:1.5");
+        row("a header over fields", "epoch, loss\nepoch, loss\nepoch: 1, loss: 2.5\nepoch: 2, loss: 1.5\n",
+            "global loss 1:2.5 2:1.5");
+        row("Chinese keys",
+            "Epoch 1\n训练损失: 2.5\n验证损失: 3.5\n保存最佳模型，验证损失: 3.25\nEpoch 2\n训练损失: 1.5\n验证损失: "
+            "3.0\n",
+            "eval 验证损失 1:3.5 2:3; train 训练损失 1:2.5 2:1.5");
+    }
+    void slipsOfTheWriter() { compareRow(); }
 
     void logsWithoutAnEndingAreFound() {
         COMPARE_LINES(

@@ -106,8 +106,12 @@ void ConsoleParser::readClean(const TextLine& raw, CleanLine line) {
     const std::string_view logged = withoutLoggerPrefix(line.text);
     if (inputs_.take(line.text, logged, builder())) return;
     const std::string_view message = trimmed(logged);
-    if (!message.empty() && !readByLayout(message, worker, sink))
-        readByShape({line.text, raw.number, raw.unterminated}, message, worker, sink);
+    if (message.empty() || readByLayout(message, worker, sink)) return;
+    const std::vector<std::string_view> records = recordsRunTogether(message);
+    if (records.empty()) readByShape({line.text, raw.number, raw.unterminated}, message, worker, sink);
+    for (const std::string_view record : records)
+        readByShape({record, raw.number, raw.unterminated && record.data() == records.back().data()}, record, worker,
+                    sink);
 }
 
 // A row with no prefix that follows another row needs no cleaning, and no other layout can want it.

@@ -38,7 +38,7 @@ std::string_view withoutFinalSpaces(std::string_view text) { return text.substr(
 std::string_view lastKeyWord(std::string_view text) {
     std::size_t begin = text.size();
     if (text.ends_with(')')) {
-        const std::size_t open = text.find_last_of("(),:=|", text.size() - 2);
+        const std::size_t open = text.find_last_of("(),:|", text.size() - 2);
         if (open != std::string_view::npos && text[open] == '(') begin = open;
     }
     while (begin > 0 && isInKeyWord(text, begin - 1)) --begin;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "model/util/text.h"
+#include "readers/formats/console/key_text.h"
 #include "readers/formats/console/log_words.h"
 
 namespace trialview {
@@ -269,6 +270,35 @@ std::string_view withoutLoggerPrefix(std::string_view line) {
     scanner.take("]");
     if (!scanner.take(" - ") && !scanner.take(" | ")) scanner.take(":");
     return scanner.rest;
+}
+
+std::vector<std::string_view> recordsRunTogether(std::string_view message) {
+    constexpr std::size_t longestOpening = 20;
+    const auto front = message.substr(0, longestOpening);
+    const std::string_view opening(front.begin(), std::ranges::find_if(front, isDigit));
+    if (opening.size() < 3 || opening.size() == front.size()) return {};
+    std::size_t next = message.find(opening, opening.size());
+    if (next == std::string_view::npos) return {};
+    const KeyText text = keyTextOf(opening, false);
+    if (!counterKeyOf(text.key, true)) return {};
+
+    std::vector<std::string_view> records;
+    for (; next != std::string_view::npos; next = message.find(opening, opening.size())) {
+        records.push_back(message.substr(0, next));
+        message.remove_prefix(next);
+    }
+    records.push_back(message);
+    // `Epoch 3: loss 2.5, best at Epoch 2` is one record.
+    // An `e` may be an exponent's.
+    const auto lettersOf = [](std::string_view record) {
+        std::string letters;
+        std::ranges::copy_if(record, std::back_inserter(letters), [](char c) { return isLetter(c) && c != 'e'; });
+        return letters;
+    };
+    const std::string letters = lettersOf(records.front());
+    const auto isLikeFirst = [&](std::string_view record) { return lettersOf(record) == letters; };
+    if (std::ranges::none_of(std::span(records).subspan(1), isLikeFirst)) records.clear();
+    return records;
 }
 
 }  // namespace trialview

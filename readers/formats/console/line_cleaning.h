@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "readers/kit/scanner.h"
 
@@ -28,5 +29,8 @@ CleanLine cleanLine(std::string_view line, std::string& scratch, bool hasRankLab
 
 /// The message of a line that TensorFlow's, absl's or Python's logger printed.
 std::string_view withoutLoggerPrefix(std::string_view line);
+
+/// The records of a writer that forgot its line ends: `epoch 1 loss 2.5epoch 2 loss 1.5`. None for any other line.
+std::vector<std::string_view> recordsRunTogether(std::string_view message);
 
 }  // namespace trialview

@@ -224,6 +224,15 @@ inline bool takeShortNumber(std::string_view text, std::size_t at, LineNumber& n
     return true;
 }
 
+/// The 0.5 of `mAP (IoU=0.5): 0.3` says what is measured.
+bool isInKey(std::string_view line, const LineNumber& number) {
+    if (!line.substr(number.end).starts_with("):") || !line.substr(0, number.begin).ends_with('=')) return false;
+    const std::string_view before = line.substr(0, number.begin - 1);
+    const std::size_t open = before.find_last_of("(,= ");
+    return open != std::string_view::npos && before[open] == '(' &&
+           counterNamed(before.substr(open + 1)) == Counter::None;
+}
+
 }  // namespace
 
 bool takeNumberAt(std::string_view line, std::size_t at, LineNumber& number) {
@@ -236,7 +245,7 @@ void findNumbers(std::string_view line, std::vector<LineNumber>& numbers) {
         const bool mayBegin = isDigit(c) || c == '-' || c == '+' || c == '.' || lowered(c) == 'n' || lowered(c) == 'i';
         const bool isDimension = (c == '2' || c == '3') && line.substr(at + 1).starts_with("D ");
         if (LineNumber number; mayBegin && !isDimension && takeNumberAt(line, at, number)) {
-            numbers.push_back(number);
+            if (!isInKey(line, number)) numbers.push_back(number);
             at = number.end;
         } else {
             at = continuesWord(c) ? endOfWord({line}, at) : at + 1;

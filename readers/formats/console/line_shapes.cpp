@@ -98,7 +98,7 @@ const LineShape* ShapeTable::find(std::string_view line, std::vector<LineNumber>
 const LineShape* ShapeTable::add(std::string_view line, std::span<const LineNumber> numbers) {
     if (shapes_.size() >= limits::lineShapes) return addForNow(line, numbers);
     std::string key = keyOf(line, numbers);
-    ShapeMeaning meaning = meaningOf(line, numbers);
+    ShapeMeaning meaning = meaningOf(line, numbers, risingKeys_);
     if (!meaning.saysAnything()) {
         if (seenOnce_.size() >= limits::lineShapes) seenOnce_.clear();
         if (seenOnce_.insert(std::hash<std::string>{}(key)).second) return nullptr;
@@ -109,7 +109,7 @@ const LineShape* ShapeTable::add(std::string_view line, std::span<const LineNumb
 }
 
 const LineShape* ShapeTable::addForNow(std::string_view line, std::span<const LineNumber> numbers) {
-    return &forNow_.emplace(limits::lineShapes, "", line, numbers, meaningOf(line, numbers));
+    return &forNow_.emplace(limits::lineShapes, "", line, numbers, meaningOf(line, numbers, risingKeys_));
 }
 
 }  // namespace trialview

@@ -54,6 +54,8 @@ private:
 /// The shapes of one log. They never change or go, so threads may look them up while none is added.
 class ShapeTable {
 public:
+    explicit ShapeTable(std::set<std::string> risingKeys) : risingKeys_(std::move(risingKeys)) {}
+
     /// Appends the line's numbers. Null if its shape is not known yet.
     const LineShape* find(std::string_view line, std::vector<LineNumber>& numbers, ShapeGuesser& guesser) const;
 
@@ -68,6 +70,7 @@ public:
 private:
     static std::string keyOf(std::string_view line, std::span<const LineNumber> numbers);
 
+    std::set<std::string> risingKeys_;
     std::deque<LineShape> shapes_;
     std::unordered_map<std::string_view, const LineShape*> byKey_;
     std::unordered_set<std::size_t> seenOnce_;

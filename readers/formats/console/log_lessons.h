@@ -16,11 +16,28 @@ struct LogLessons {
     std::map<std::string, std::size_t> falseCounts;  ///< By shape: how many of its likeliest counters do not rise.
     std::map<std::string, PassCount> passCounts;     ///< By shape.
     std::set<std::string> risingHeadings;            ///< Shapes with a lone count that has risen.
-    std::size_t lastSettingsLine = 0;                ///< An `epoch: 30` up to here is no heading.
+    std::set<std::string> risingKeys;                ///< Keys that are no counter's, of numbers that rise as one.
+    std::set<std::pair<std::string, std::string>> titledNames;  ///< By shape: names that other kinds of line have too.
+    std::set<std::pair<std::string, double>> strayEpochs;  ///< By shape: named before training began at a lower one.
+    std::size_t lastSettingsLine = 0;                      ///< An `epoch: 30` up to here is no heading.
     bool hasDecimalCommas = false;
     bool hasRankLabels = false;  ///< `srun --label` put `3: ` before each line.
     bool hasStaleBars = false;   ///< Buffered output came long after its progress bars.
     std::size_t count = 0;
+};
+
+/// What the workers of one log share.
+struct LogContext {
+    LogLessons lessons;
+    bool mustRestart = false;
+    bool isEstimators = false;
+
+    /// Call after changing `lessons`.
+    void noteLesson() {
+        // Past this, a lesson holds only for the lines that follow.
+        constexpr std::size_t mostReadings = 24;
+        mustRestart = mustRestart || ++lessons.count < mostReadings;
+    }
 };
 
 }  // namespace trialview

@@ -31,19 +31,19 @@ void LogPoints::prove(TrackId track) {
     bestTier_ = std::min(bestTier_.value_or(standing.tier), standing.tier);
 }
 
-void LogPoints::addUncounted(ContentBuilder& builder, TrackId track, double value, bool isOptimised) {
+void LogPoints::addUncounted(ContentBuilder& builder, TrackId track, double value, bool isOfCurve) {
     constexpr std::int64_t fewest = 5;
     const TrackState& state = tracks_[track];
-    const std::int64_t step = state.hasPoints ? state.lastStep + 1 : 0;
-    hasUncountedLoss_ = hasUncountedLoss_ || isOptimised;
-    if (hasUncountedLoss_ && step + 1 >= fewest && state.lastBits != std::bit_cast<std::uint64_t>(value)) prove(track);
+    const std::int64_t step = state.count > 0 ? state.lastStep + 1 : 0;
+    hasUncountedCurve_ = hasUncountedCurve_ || isOfCurve;
+    if (hasUncountedCurve_ && step + 1 >= fewest && state.lastBits != std::bit_cast<std::uint64_t>(value)) prove(track);
     add(builder, track, value, {step, notANumber, LogMoment::Origin::LatestStep});
 }
 
 void LogPoints::add(ContentBuilder& builder, TrackId id, double value, const LogMoment& moment) {
     TrackState& state = tracks_[id];
     ScalarTrack& track = builder.track(id);
-    const bool isNew = !std::exchange(state.hasPoints, true);
+    const bool isNew = state.count++ == 0;
     const bool byEpoch = moment.origin == LogMoment::Origin::Epoch;
     track.stepIsBorrowed = (isNew || track.stepIsBorrowed) && moment.origin != LogMoment::Origin::PrintedStep;
     track.epochOffset = (isNew || track.epochOffset) && byEpoch ? std::optional(0) : std::nullopt;
@@ -83,6 +83,11 @@ void LogPoints::add(ContentBuilder& builder, TrackId id, double value, const Log
 bool LogPoints::isShown(TrackId track) const {
     const Standing& standing = tracks_[track].standing;
     return standing.isProven && standing.tier == bestTier_;
+}
+
+bool LogPoints::contradicts(TrackId track, std::int64_t step, double value) const {
+    const TrackState& state = tracks_[track];
+    return state.count > 0 && state.lastStep == step && state.lastBits != std::bit_cast<std::uint64_t>(value);
 }
 
 bool LogPoints::holdsSeveralStarts(ContentBuilder& builder) const {

@@ -44,14 +44,17 @@ public:
     void add(ContentBuilder& builder, const std::vector<LogField>& values, std::string_view worker,
              const LogMoment& moment, bool mayBeEstimators = false);
 
-    /// Numbers a line's values by how many came before them. Five that change prove the track, once a loss or
-    /// another value that training optimises has: scores alone are as likely a list of experiments.
-    void addUncounted(ContentBuilder& builder, TrackId track, double value, bool isOptimised);
+    /// Numbers a line's values by how many came before them. Five that change prove the track, once some value
+    /// is surely of a curve: scores alone are as likely a list of experiments.
+    void addUncounted(ContentBuilder& builder, TrackId track, double value, bool isOfCurve);
 
     /// Whether the log has given records.
     bool hasProven() const { return bestTier_ == Tier::Records; }
     bool hasAnyProven() const { return bestTier_.has_value(); }
     bool isShown(TrackId track) const;
+    std::size_t countOf(TrackId track) const { return tracks_[track].count; }
+    /// Whether the track's last point is at this step, with another value.
+    bool contradicts(TrackId track, std::int64_t step, double value) const;
 
     /// Once all lines are in: empties the tracks that are not shown. In an Estimator's log, values that name no mode
     /// are `train`.
@@ -60,7 +63,7 @@ public:
 private:
     struct TrackState {
         Standing standing;
-        bool hasPoints = false;
+        std::size_t count = 0;
         std::int64_t lastStep = 0, highestStep = 0;
         std::uint64_t lastBits = 0, lastEpochBits = 0;
         std::size_t pointsBehind = 0;  ///< At a step below the highest before them.
@@ -73,7 +76,7 @@ private:
     std::vector<TrackState> tracks_;
     TrackId last_ = 0;
     std::optional<Tier> bestTier_;
-    bool hasUncountedLoss_ = false;
+    bool hasUncountedCurve_ = false;
     /// A sample of the points that were behind: the first, second, fourth and so on of each track.
     std::vector<std::pair<TrackId, std::int64_t>> revisits_;
 };

@@ -93,7 +93,8 @@ bool isLargeTimeUnit(std::string_view word) {
 bool isCountedThing(std::string_view word) { return isOneOf(word, {"batches", "steps", "iters", "iterations"}); }
 
 bool namesPartOfJob(std::string_view word) {
-    return isOneOf(word, {"fold", "run", "trial", "seed", "stage", "task", "client", "rank"});
+    return isOneOf(word, {"fold", "run", "trial", "seed", "stage", "task", "client", "rank", "class", "layer", "worker",
+                          "agent", "node", "user", "model"});
 }
 
 bool isFunctionWord(std::string_view word) {
@@ -107,16 +108,42 @@ bool isNumberWrapper(std::string_view word) {
                           "float64", "int32", "int64"});
 }
 
-bool isSettingName(std::string_view key) {
+bool isFixedSettingName(std::string_view key) {
     return key.starts_with("--") || key.ends_with("_every") || key.ends_with("_interval") ||
-           key.ends_with("_token_id") ||
-           isOneOf(key, {"seed", "v_num", "batch_size", "batchsize", "batch size", "epochs", "num_epochs", "n_epochs",
-                         "max_epochs", "num_workers", "weight_decay", "momentum", "dropout", "hidden_size", "max_steps",
-                         "warmup_steps", "gamma"});
+           key.ends_with("_token_id") || key.ends_with("_seed") ||
+           isOneOf(key, {"seed", "batch_size", "batchsize", "batch size", "epochs", "num_epochs", "n_epochs",
+                         "max_epochs", "num_workers", "hidden_size", "max_steps", "max_length", "warmup_steps",
+                         "gradient_accumulation_steps"});
+}
+
+bool isSettingName(std::string_view key) {
+    return isFixedSettingName(key) || isOneOf(key, {"v_num", "weight_decay", "momentum", "dropout", "gamma"});
+}
+
+bool isOptimised(std::string_view key) {
+    return mentionsAny(key, {"loss", "reward", "cost", "ppl", "perplex", "损失"});
 }
 
 bool announcesSettings(std::string_view words) {
     return mentionsAny(words, {"args", "argument", "config", "setting", "param", "option", "python ", " --"});
+}
+
+MarkedName splitChineseMode(std::string_view name) {
+    constexpr std::array<std::pair<std::string_view, Mode>, 6> markers{{{"训练集", Mode::Train},
+                                                                        {"训练", Mode::Train},
+                                                                        {"验证集", Mode::Eval},
+                                                                        {"验证", Mode::Eval},
+                                                                        {"测试集", Mode::Test},
+                                                                        {"测试", Mode::Test}}};
+    for (const auto& [marker, mode] : markers) {
+        if (const std::size_t at = name.find(marker); at != std::string_view::npos)
+            return {mode, std::string(trimmed(std::string(name).erase(at, marker.size())))};
+    }
+    return {};
+}
+
+bool speaksOfBestInChinese(std::string_view text) {
+    return contains(text, "最佳") || contains(text, "最好") || contains(text, "最优");
 }
 
 bool isDockerInstruction(std::string_view word) {

@@ -37,8 +37,15 @@ bool namesPartOfJob(std::string_view word);
 bool isFunctionWord(std::string_view word);
 bool isNumberWrapper(std::string_view word);
 bool isSettingName(std::string_view key);
+/// A setting that no schedule changes, and so one that a job prints when it begins.
+bool isFixedSettingName(std::string_view key);
+/// A loss, or something else that training drives.
+bool isOptimised(std::string_view key);
 /// Whether words before any number introduce a job's settings.
 bool announcesSettings(std::string_view words);
+/// Chinese sets no spaces between its words.
+MarkedName splitChineseMode(std::string_view name);
+bool speaksOfBestInChinese(std::string_view text);
 bool isDockerInstruction(std::string_view word);
 
 /// What the `K` of `12K` multiplies by. An `M` is more often megabytes, unless things are being counted.

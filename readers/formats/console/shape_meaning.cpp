@@ -28,7 +28,8 @@ bool isOrdinalEnding(std::string_view unit) { return isOneOf(unit, {"st", "nd", 
 /// Goes through a line's numbers from left to right, and says what each one is.
 class Interpreter {
 public:
-    Interpreter(std::string_view line, std::span<const LineNumber> numbers) : line_(line, numbers) {}
+    Interpreter(std::string_view line, std::span<const LineNumber> numbers, const std::set<std::string>& risingKeys)
+        : line_(line, numbers), risingKeys_(risingKeys) {}
 
     ShapeMeaning interpret() {
         readPrefix(line_.prefix);
@@ -42,6 +43,7 @@ public:
             const bool isFraction = !line_.isClock(i) && !line_.numbers[i].isWhole() && meaning_.epoch != i;
             meaning_.hasStrayNumber = meaning_.hasStrayNumber || isFraction;
         }
+        meaning_.title = decodedText(joined(titleWords_, " "));
         return judged(std::move(meaning_), remarks_, line_.message, line_.numbers.size() - line_.first);
     }
 
@@ -78,9 +80,11 @@ private:
     }
 
     void noteWords(std::string_view text) {
+        remarks_.quotes = remarks_.quotes || speaksOfBestInChinese(text);
         for (const std::string_view word : looseWordsOf(text)) {
             if (isLogLevel(word) && !hasFields()) mode_ = meaning_.announced = Mode::Global;  // A logger's name.
             if (const auto mode = modeAnnouncedBy(word)) mode_ = meaning_.announced = *mode;
+            if (meaning_.values.empty()) noteTitleWord(word);
             // `[NEW BEST] Epoch 3` only tags a record.
             const std::string_view after = text.substr(static_cast<std::size_t>(word.data() - text.data()));
             const Remark remark = after.find(']') < after.find('[') ? Remark::None : remarkIn(word);
@@ -88,6 +92,15 @@ private:
             remarks_.saves = remarks_.saves || remark == Remark::Saves;
             remarks_.ends = remarks_.ends || remark == Remark::Ends;
         }
+    }
+
+    void noteTitleWord(std::string_view word) {
+        if (isLogLevel(word)) return titleWords_.clear();
+        if (word == "None" && !titleWords_.empty()) return titleWords_.pop_back();  // A field that has no value yet.
+        if (!isLetter(word.front()) || modeAnnouncedBy(word) || isFunctionWord(word) || contains(word, ".py")) return;
+        constexpr std::size_t mostWords = 3;
+        if (titleWords_.size() == mostWords) titleWords_.erase(titleWords_.begin());
+        titleWords_.emplace_back(word);
     }
 
     bool hasFields() const { return meaning_.hasCounter() || !meaning_.values.empty(); }
@@ -132,7 +145,9 @@ private:
             counter && !total && text.bracket == '[' && line_.gaps[i + 1] == "-" && line_.isPrintedWhole(i + 1);
         if (isSpan && addCounter(*counter, i + 1, {})) return i + 2;
         if (counter && addCounter(*counter, i, total)) return next;
-        if (mentionsAny(key, {"best"}) && !meaning_.hasCounter() && meaning_.values.empty()) remarks_.quotes = true;
+        if ((mentionsAny(key, {"best"}) || speaksOfBestInChinese(key)) && !meaning_.hasCounter() &&
+            meaning_.values.empty())
+            remarks_.quotes = true;
         const bool isModeOnly = !key.empty() && modeAnnouncedBy(key) && line_.isPrintedWhole(i) &&
                                 meaning_.values.empty() && !trimmed(line_.gaps[i]).ends_with('=');
         if (key.empty() || isModeOnly) {
@@ -140,7 +155,17 @@ private:
             addKeylessCount(i, total);
             return next;
         }
+        if (mayCount(key, i)) {
+            if (risingKeys_.contains(key) && addCounter({.rank = Rank::Loose, .word = key}, i, total)) return next;
+            meaning_.keyedCount = {i, total, key, Rank::Loose};
+        }
         return addKeyed(key, i, total);
+    }
+
+    bool mayCount(std::string_view key, std::size_t i) const {
+        return meaning_.counts.empty() && meaning_.values.empty() && !meaning_.keyedCount && line_.isPrintedWhole(i) &&
+               !namesMeasure(key) && !isSettingName(key) && !mentionsAny(key, {"time", "sec", "mem"}) &&
+               std::ranges::none_of(split(key, contains(key, "_") ? '_' : ' '), namesPartOfJob);
     }
 
     bool addCounter(const CounterKey& counter, std::size_t i, std::optional<std::size_t> total) {
@@ -214,7 +239,7 @@ private:
 
     std::size_t addKeyed(std::string key, std::size_t i, std::optional<std::size_t> total) {
         const KeyText& text = line_.texts[i];
-        bool isSpaced = !text.hasMark();
+        bool isSpaced = !text.hasMark() && !text.isWrapped;
         // `the loss is 0.5`
         for (const std::string_view verb : {" is", " was", " of"}) {
             if (!key.ends_with(verb) || (verb == " of" && !namesMeasure(key))) continue;
@@ -264,6 +289,7 @@ private:
         // `Accuracy of the network on the 10000 test images: 55 %`
         const bool endsSentence = i > line_.first && isOnly(line_.texts[i].between, " ") && !isSpaced &&
                                   namesMeasure(line_.texts[i - 1].key) && line_.texts[i - 1].key.ends_with(" the");
+        if (endsSentence) value.name = decodedText(line_.texts[i - 1].key + " " + key);
         value.isMeasure = namesMeasure(key) || endsSentence || (modeOfWord(key) && !line_.numbers[i].isWhole());
         giveMode(value);
         const auto isNamesake = [&](const ShapeMeaning::Value& other) {
@@ -298,6 +324,9 @@ private:
             others.insert(others.end(), marker + 1, words.end());
             if (atAnEnd != value.mode) value.stem = joined(others, " ");
             if (words.size() > 1) inherited_ = value.mode;
+        } else if (MarkedName marked = splitChineseMode(value.name); value.isMeasure && marked.mode != Mode::Global) {
+            value.mode = inherited_ = marked.mode;
+            value.stem = std::move(marked.metric);
         } else if (atAnEnd != Mode::Global) {
             value.mode = mode_ == Mode::Global ? Mode::Global : atAnEnd;
             inherited_ = Mode::Global;
@@ -309,7 +338,7 @@ private:
         }
         const Mode mode = value.mode != Mode::Global ? value.mode : atAnEnd;
         value.isMarked = mode != Mode::Global;
-        remarks_.hasEvaluated = remarks_.hasEvaluated || mode == Mode::Eval || mode == Mode::Test;
+        remarks_.hasEvaluated = remarks_.hasEvaluated || isEvaluation(mode);
         remarks_.hasTrained = remarks_.hasTrained || mode == Mode::Train || (mode == Mode::Global && value.isMeasure);
     }
 
@@ -331,6 +360,8 @@ private:
     }
 
     LineParts line_;
+    const std::set<std::string>& risingKeys_;
+    std::vector<std::string> titleWords_;
     ShapeMeaning meaning_;
     LineRemarks remarks_;
     Mode mode_ = Mode::Global;       ///< Of the latest mode word outside a key.
@@ -342,8 +373,10 @@ private:
 
 }  // namespace
 
-ShapeMeaning meaningOf(std::string_view line, std::span<const LineNumber> numbers) {
-    return numbers.size() <= limits::numbersInLine ? Interpreter(line, numbers).interpret() : ShapeMeaning();
+ShapeMeaning meaningOf(std::string_view line, std::span<const LineNumber> numbers,
+                       const std::set<std::string>& risingKeys) {
+    return numbers.size() <= limits::numbersInLine ? Interpreter(line, numbers, risingKeys).interpret()
+                                                   : ShapeMeaning();
 }
 
 }  // namespace trialview

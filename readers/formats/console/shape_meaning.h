@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 
@@ -49,17 +50,22 @@ struct ShapeMeaning {
     bool hasLoggerPrefix = false;
     bool hasStrayNumber = false;  ///< It has no values, but a number with a fraction.
     bool isTensorFlows = false;
+    bool beginsJob = false;  ///< It is one of the settings that a job prints first.
+    std::string title;       ///< Its last words before the values, other than keys and modes.
     Special special = Special::None;
 
     /// The `100` of `Batch = 100`, alone on its line. If it rises, it is a heading.
     std::optional<Count> loneCount;
+    /// The `50` of `count: 50, loss: 2.5`. If it rises evenly, its key is a counter's.
+    std::optional<Count> keyedCount;
 
     bool hasCounter() const { return epoch || !counts.empty(); }
     bool saysAnything() const {
-        return !values.empty() || hasCounter() || announced != Mode::Global || isTensorFlows || loneCount;
+        return !values.empty() || hasCounter() || announced != Mode::Global || isTensorFlows || loneCount || beginsJob;
     }
 };
 
-ShapeMeaning meaningOf(std::string_view line, std::span<const LineNumber> numbers);
+ShapeMeaning meaningOf(std::string_view line, std::span<const LineNumber> numbers,
+                       const std::set<std::string>& risingKeys);
 
 }  // namespace trialview

@@ -68,6 +68,8 @@ void judgeValues(ShapeMeaning& meaning, const LineRemarks& remarks, bool hasName
     if (std::ranges::all_of(values, isCount)) values.clear();
     meaning.hasMeasure = std::ranges::any_of(values, &Value::isMeasure);
     meaning.evaluates = remarks.hasEvaluated && !remarks.hasTrained;
+    if (meaning.evaluates || !meaning.counts.empty() || std::ranges::none_of(values, isOptimised, &Value::name))
+        meaning.keyedCount.reset();
     meaning.isSure = meaning.special != Special::None ||
                      (hasNamed && (meaning.hasMeasure || std::ranges::any_of(values, isPlainField)));
     meaning.opensEpoch = meaning.epoch && !remarks.ends && !meaning.hasMeasure && std::ranges::all_of(values, isRate);
@@ -78,12 +80,13 @@ void judgeValues(ShapeMeaning& meaning, const LineRemarks& remarks, bool hasName
 }
 
 /// A line without values is a heading, if it names its counter and is no remark about another time.
-void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string_view message, bool hasOneNumber) {
+void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string_view message,
+                  std::size_t messageNumbers) {
     constexpr std::size_t longestAnnouncement = 100;
     const bool isRemark = remarks.quotes || remarks.saves || message.size() > 2 * longestAnnouncement;
     if (isRemark || !remarks.epochIsNamed) meaning.epoch.reset();
-    if (!isRemark && hasOneNumber && !meaning.counts.empty() && meaning.counts.front().rank == Rank::Loose &&
-        meaning.announced == Mode::Global)
+    if (!isRemark && !meaning.counts.empty() && messageNumbers == (meaning.counts.front().total ? 2U : 1U) &&
+        meaning.counts.front().rank == Rank::Loose && meaning.announced == Mode::Global)
         meaning.loneCount = meaning.counts.front();
     const bool isOnlyCount = message.size() < longestAnnouncement && std::ranges::none_of(message, isLetter) &&
                              !isDigit(message.empty() ? '0' : message.front());
@@ -103,12 +106,14 @@ ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::strin
     const bool plansEpochs = remarks.epochIsPlural && meaning.counts.empty() && !measures;  // `Epochs=60 LR=0.1`
     if (isSettings(meaning, message) || plansEpochs || (remarks.isIndented && isConstant(meaning, message)) ||
         isBuildStep(message))
-        return {.isTensorFlows = meaning.isTensorFlows};
+        return {.isTensorFlows = meaning.isTensorFlows,
+                .beginsJob =
+                    !meaning.hasCounter() && std::ranges::any_of(meaning.values, isFixedSettingName, &Value::name)};
     noteEstimatorLine(meaning, message);
     const bool hasNamed = remarks.epochIsNamed || std::ranges::any_of(meaning.counts, &Count::isNamedStep);
     orderCounts(meaning, remarks, hasNamed);
     judgeValues(meaning, remarks, hasNamed);
-    if (meaning.values.empty()) judgeHeading(meaning, remarks, message, messageNumbers == 1);
+    if (meaning.values.empty()) judgeHeading(meaning, remarks, message, messageNumbers);
     return meaning;
 }
 

@@ -1,6 +1,7 @@
 #include "readers/formats/console/step_clock.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace trialview {
 
@@ -44,6 +45,14 @@ void StepClock::enterEpoch(double epoch, std::int64_t count) {
         }
     }
     epoch_ = epoch;
+}
+
+bool EvenRise::isShownBy(double count, double epoch) {
+    constexpr int fewestRises = 4;
+    const bool isSameEpoch = std::exchange(epoch_, epoch) == epoch || std::isnan(epoch);
+    const double stride = count - std::exchange(last_, count);
+    rises_ = stride > 0 && isSameEpoch ? (std::exchange(stride_, stride) == stride ? rises_ + 1 : 1) : 0;
+    return rises_ >= fewestRises;
 }
 
 }  // namespace trialview

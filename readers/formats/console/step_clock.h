@@ -36,4 +36,15 @@ private:
     std::map<double, double> offsets_;  ///< By epoch, for a job that goes back to one.
 };
 
+/// Tells a number that counts, whatever its key: it rises by equal amounts.
+class EvenRise {
+public:
+    /// Whether it has now done so often enough, within one epoch.
+    bool isShownBy(double count, double epoch);
+
+private:
+    double last_ = notANumber, stride_ = notANumber, epoch_ = notANumber;
+    int rises_ = 0;
+};
+
 }  // namespace trialview

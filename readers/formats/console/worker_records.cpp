@@ -34,15 +34,7 @@ std::uint64_t mixedIn(std::uint64_t hash, double value) {
     return std::rotl(hash ^ std::bit_cast<std::uint64_t>(value), 29) * odd;
 }
 
-bool isEvaluation(Mode mode) { return mode == Mode::Eval || mode == Mode::Test; }
-
 }  // namespace
-
-void LogContext::noteLesson() {
-    // Past this, a lesson holds only for the lines that follow.
-    constexpr std::size_t mostReadings = 24;
-    mustRestart = mustRestart || ++lessons.count < mostReadings;
-}
 
 WorkerRecords::ShapeState& WorkerRecords::tally(const ShapedLine& line, const LogContext& context,
                                                 bool& repeatsItself) {
@@ -73,6 +65,12 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     bool repeatsItself = false;
     ShapeState& state = tally(line, context, repeatsItself);
     if (line.number <= context.lessons.lastSettingsLine) return;
+    if (meaning.beginsJob) {
+        isUnderHeading_ = isAmongResults_ = false;
+        starts_ = std::max(starts_, state.lines);
+    }
+    state.cameBeforeRecords = state.cameBeforeRecords || !hasRecords_;
+    isAmongSettings_ = meaning.beginsJob || (isAmongSettings_ && !meaning.hasCounter());
 
     // Spaces alone set a key apart only where some such number is no integer: `EXPOSE 8080` is no field.
     bool hasField = false;
@@ -84,8 +82,8 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
 
     if (meaning.hasMeasure && !meaning.hasCounter()) followPass(meaning, state);
     std::optional<LogMoment> moment = momentOf(line, state, context);
-    if (!moment && !meaning.hasCounter() && meaning.hasMeasure && !context.isEstimators)
-        addUncounted(line, state, sink);
+    if (meaning.keyedCount && !stepsAreReal_ && !isEvaluation(pass_)) watchKeyedCount(line, state, context);
+    if (!moment && !meaning.hasCounter() && meaning.hasMeasure) addUncounted(line, state, sink, context);
     if (!moment || isDouble(line, state, *moment, repeatsItself)) return;
     const bool isCoarse = moment->origin != Origin::PrintedStep || meaning.counts[state.falseCounts].scale > 1;
     moment->sharesStep = (isCoarse || !repeatsItself) && state.lastStep == moment->step;
@@ -93,13 +91,22 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     state.lastStep = moment->step;
     ++state.records;
     hasRecords_ = true;
-    isAmongResults_ = !meaning.hasCounter() && (isAmongResults_ || meaning.hasMeasure);
+    isAmongResults_ = !meaning.hasCounter() && (isAmongResults_ || (meaning.hasMeasure && !isAmongSettings_));
+    measuresSeen_ += meaning.hasMeasure ? 1 : 0;
     addValues(line, state, *moment, sink, context);
+}
+
+void WorkerRecords::watchKeyedCount(const ShapedLine& line, ShapeState& state, LogContext& context) const {
+    const std::optional<Count>& count = line.shape.meaning().keyedCount;
+    if (count && state.keyedRise.isShownBy(line.numbers[count->number].value, latestEpoch_) &&
+        context.lessons.risingKeys.insert(count->word).second)
+        context.noteLesson();
 }
 
 // An evaluation is over when, after its results, a line comes that also came while there was none.
 void WorkerRecords::followPass(const ShapeMeaning& meaning, ShapeState& state) {
     if (isEvaluation(pass_) && passHasResults_ && state.cameOutsidePass && !state.cameInPass) pass_ = Mode::Global;
+    passes_ += isEvaluation(pass_) && !passHasResults_ ? 1 : 0;
     passHasResults_ = isEvaluation(pass_);
     state.cameInPass = state.cameInPass || passHasResults_;
     state.cameOutsidePass = state.cameOutsidePass || (!passHasResults_ && !meaning.evaluates);
@@ -110,7 +117,7 @@ void WorkerRecords::readHeading(const ShapedLine& line, ShapeState& state, LogCo
     if (!meaning.values.empty() && !meaning.hasCounter()) return;
     const double epoch = epochIn(line);
     if (!std::isnan(epoch)) {
-        noteEpoch(epoch, meaning.opensEpoch, line.number, context);
+        noteEpoch(line, epoch, context);
         state.wasUsed = !meaning.hasStrayNumber;
     }
     const Count* count = meaning.counts.empty() ? nullptr : &meaning.counts.front();
@@ -144,7 +151,12 @@ bool WorkerRecords::isRisingHeading(const ShapedLine& line, const Count& count, 
     const double counted = line.numbers[count.number].value;
     state.rises = std::exchange(state.lastCount, counted).value_or(counted) < counted ? state.rises + 1 : 0;
     constexpr std::size_t fewestRises = 4;
-    if (state.rises < fewestRises || stepsAreReal_ || !std::isnan(latestEpoch_)) return false;
+    // Within epochs, only a count with results under it is more than a display of progress.
+    const bool hadResults = std::exchange(state.measuresBefore, measuresSeen_) != measuresSeen_;
+    if (!std::isnan(latestEpoch_) && (!hadResults || isEvaluation(pass_) || latestEpoch_ != state.lastEpoch))
+        state.rises = 0;
+    state.lastEpoch = latestEpoch_;
+    if (state.rises < fewestRises || stepsAreReal_) return false;
     context.lessons.risingHeadings.insert(line.shape.key());
     context.noteLesson();
     return true;
@@ -156,10 +168,22 @@ void WorkerRecords::openEpoch(double epoch) {
     pass_ = Mode::Global;
 }
 
-void WorkerRecords::noteEpoch(double epoch, bool opens, std::size_t line, LogContext& context) {
-    if (onlyHeadingLine_ && epoch < latestEpoch_ && trainingRecords_ == 0) {
-        context.lessons.lastSettingsLine = line - 1;
+void WorkerRecords::noteEpoch(const ShapedLine& line, double epoch, LogContext& context) {
+    const bool opens = line.shape.meaning().opensEpoch;
+    LogLessons& lessons = context.lessons;
+    if (!lessons.strayEpochs.empty() && lessons.strayEpochs.contains({line.shape.key(), epoch})) return;
+    // The first that was named may be a setting or a checkpoint's, as a lower one on another kind of line shows.
+    if (epoch < latestEpoch_ && firstEpochShape_ && *firstEpochShape_ != line.shape.key() &&
+        lessons.strayEpochs.emplace(*firstEpochShape_, latestEpoch_).second)
         context.noteLesson();
+    if (onlyHeadingLine_ && epoch < latestEpoch_ && trainingRecords_ == 0) {
+        lessons.lastSettingsLine = line.number - 1;
+        context.noteLesson();
+    }
+    if (std::isnan(latestEpoch_) && line.shape.meaning().counts.empty()) {
+        firstEpochShape_ = line.shape.key();
+    } else if (firstEpochShape_ && (epoch != latestEpoch_ || *firstEpochShape_ != line.shape.key())) {
+        firstEpochShape_.reset();
     }
     if (std::isnan(latestEpoch_) && opens) {
         // Headings that counted up with nothing under them were of the job's preparation.
@@ -167,7 +191,7 @@ void WorkerRecords::noteEpoch(double epoch, bool opens, std::size_t line, LogCon
             latestStep_.reset();
             stepsAreReal_ = false;
         }
-        onlyHeadingLine_ = line;
+        onlyHeadingLine_ = line.number;
     } else if (epoch != latestEpoch_ || !opens) {
         onlyHeadingLine_.reset();
     }
@@ -242,7 +266,7 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
         meaning.isSure || meaning.hasMeasure || (count != nullptr && state.rises >= 2 + 2 * state.falls);
     const bool leads = isTrusted || (count != nullptr && count->rank > Rank::Bare && !stepsAreReal_);
     if (!std::isnan(ownEpoch) && (isTrusted || meaning.opensEpoch || state.changes > 0))
-        noteEpoch(ownEpoch, meaning.opensEpoch, line.number, context);
+        noteEpoch(line, ownEpoch, context);
     if (count == nullptr) {
         if (std::isnan(ownEpoch))
             return context.isEstimators && meaning.hasLoggerPrefix ? std::nullopt : latestMoment();
@@ -352,7 +376,7 @@ bool WorkerRecords::isDouble(const ShapedLine& line, ShapeState& state, const Lo
     return isEcho;
 }
 
-bool WorkerRecords::isProven(const ShapeMeaning& meaning, const ShapeState& state, const LogSink& sink) {
+bool WorkerRecords::isProven(const ShapeMeaning& meaning, const ShapeState& state, const LogSink& sink) const {
     if (meaning.isSure) return true;
     if (state.falseCounts < meaning.counts.size() && !meaning.epoch && !meaning.evaluates) {
         // Rows of data have a rising number before them too.
@@ -362,11 +386,12 @@ bool WorkerRecords::isProven(const ShapeMeaning& meaning, const ShapeState& stat
     }
     if (meaning.hasMeasure)
         return state.stepChanges >= 1 || (meaning.evaluates && sink.points.hasProven()) || state.changes >= 2;
-    return state.stepChanges >= 2 && state.changes >= 2;
+    const bool cameOnceAStart = state.cameBeforeRecords && !meaning.hasCounter() && state.lines <= starts_ + 1;
+    return state.stepChanges >= 2 && state.changes >= 2 && !cameOnceAStart;
 }
 
 void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const LogMoment& moment, const LogSink& sink,
-                              LogContext& context) const {
+                              LogContext& context) {
     const ShapeMeaning& meaning = line.shape.meaning();
     const Count* count = state.falseCounts < meaning.counts.size() ? &meaning.counts[state.falseCounts] : nullptr;
     const bool isCounted = count != nullptr || meaning.epoch || meaning.special == Special::EstimatorRate;
@@ -375,22 +400,23 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
     for (std::size_t i = 0; i < meaning.values.size(); ++i) {
         const ShapeMeaning::Value& value = meaning.values[i];
         if ((count != nullptr && count->number == value.number) || (value.isSpaced && !state.hadDecimals)) continue;
+        const LineNumber& number = line.numbers[value.number];
         std::optional<LogPoints::TrackId>& track = state.tracks[i];
         if (!track || !isCounted) {
             const bool belongs =
                 isCounted || isUnderHeading_ || isAmongResults_ || value.isMarked || meaning.hasMeasure;
-            if (!belongs || (!isCounted && isSettingName(value.name))) continue;
+            const bool isSetting = isSettingName(value.name) || (isAmongSettings_ && number.isWhole());
+            if (!belongs || (!isCounted && isSetting)) continue;
             const Mode mode = closesPass && !value.isMarked ? pass_ : value.mode;
-            const LogPoints::TrackId found = sink.points.trackFor(sink.builder, {value.name, 0, mode}, sink.worker);
+            const LogPoints::TrackId found =
+                namesakes_.trackFor({line.shape, value, number.value * value.scale, mode, moment}, sink, context);
             LogPoints::Standing& standing = sink.points.standingOf(found);
             // Such a line is a summary or a setting, and no further point of the curve.
             if (!isCounted && standing.isCounted && standing.isProven) continue;
             standing.isCounted = standing.isCounted || isCounted;
             standing.mayBeEstimators = isCounted && meaning.special != Special::EstimatorEvaluation;
-            if (!value.stem.empty()) sink.builder.track(found).key.stem = value.stem;
             track = found;
         }
-        const LineNumber& number = line.numbers[value.number];
         if (number.form == LineNumber::Form::DecimalComma && proven &&
             !std::exchange(context.lessons.hasDecimalCommas, true))
             context.noteLesson();
@@ -402,15 +428,16 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
 }
 
 // Until a counter comes, which may be never, results are numbered by their lines.
-void WorkerRecords::addUncounted(const ShapedLine& line, ShapeState& state, const LogSink& sink) const {
+void WorkerRecords::addUncounted(const ShapedLine& line, ShapeState& state, const LogSink& sink, LogContext& context) {
     for (const ShapeMeaning::Value& value : line.shape.meaning().values) {
         if ((value.isSpaced && !state.hadDecimals) || isSettingName(value.name)) continue;
         const Mode mode = value.isMarked ? value.mode : pass_;
-        const LogPoints::TrackId track =
-            sink.points.trackFor(sink.builder, {value.name, 0, mode}, sink.worker, LogPoints::Tier::Uncounted);
-        sink.builder.track(track).key.stem = value.stem;
-        sink.points.addUncounted(sink.builder, track, line.numbers[value.number].value * value.scale,
-                                 mentionsAny(value.name, {"loss", "reward", "cost", "ppl", "perplex"}));
+        const double number = line.numbers[value.number].value * value.scale;
+        const LogPoints::TrackId track = namesakes_.trackFor({line.shape, value, number, mode}, sink, context);
+        // A list of experiments is seldom so long.
+        constexpr std::size_t manyPasses = 20;
+        const bool isCurve = isOptimised(value.name) || (isEvaluation(pass_) && passes_ >= manyPasses);
+        sink.points.addUncounted(sink.builder, track, number, isCurve);
         state.uncountedTrack = track;
     }
 }

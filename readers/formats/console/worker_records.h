@@ -3,6 +3,7 @@
 #include "readers/formats/console/line_shapes.h"
 #include "readers/formats/console/log_lessons.h"
 #include "readers/formats/console/log_points.h"
+#include "readers/formats/console/namesakes.h"
 #include "readers/formats/console/step_clock.h"
 
 namespace trialview {
@@ -13,16 +14,6 @@ struct ShapedLine {
     std::span<const LineNumber> numbers;
     std::string_view text;
     std::size_t number = 0;
-};
-
-/// What the workers of one log share.
-struct LogContext {
-    LogLessons lessons;
-    bool mustRestart = false;
-    bool isEstimators = false;
-
-    /// Call after changing `lessons`.
-    void noteLesson();
 };
 
 /// Follows the lines of one process: where training is, and so which step and mode each value has.
@@ -65,10 +56,11 @@ private:
         std::optional<double> lastCount;
         double lastEpoch = notANumber;
         std::size_t rises = 0, falls = 0, stands = 0, standsAcrossEpochs = 0;
-        std::size_t trainingRecordsBefore = 0, lastLine = 0, risesApart = 0;
+        std::size_t trainingRecordsBefore = 0, measuresBefore = 0, lastLine = 0, risesApart = 0;
         bool cameInPass = false, cameOutsidePass = false;
-        bool cameInARow = false, showedProgress = false;
+        bool cameInARow = false, showedProgress = false, cameBeforeRecords = false;
         bool hadDecimals = false, isPrintedTwice = false;
+        EvenRise keyedRise;
     };
 
     ShapeState& tally(const ShapedLine& line, const LogContext& context, bool& repeatsItself);
@@ -77,7 +69,8 @@ private:
     bool isRisingHeading(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state,
                          LogContext& context) const;
     void openEpoch(double epoch);
-    void noteEpoch(double epoch, bool opens, std::size_t line, LogContext& context);
+    void noteEpoch(const ShapedLine& line, double epoch, LogContext& context);
+    void watchKeyedCount(const ShapedLine& line, ShapeState& state, LogContext& context) const;
     const ShapeMeaning::Count* countOf(const ShapedLine& line, ShapeState& state, double epoch,
                                        LogContext& context) const;
     std::optional<LogMoment> momentOf(const ShapedLine& line, ShapeState& state, LogContext& context);
@@ -89,15 +82,16 @@ private:
     std::optional<LogMoment> latestMoment() const;
     bool isDouble(const ShapedLine& line, ShapeState& state, const LogMoment& moment, bool repeatsItself);
     bool sharesStep(const LineFields& fields, std::int64_t step);
-    void addUncounted(const ShapedLine& line, ShapeState& state, const LogSink& sink) const;
-    static bool isProven(const ShapeMeaning& meaning, const ShapeState& state, const LogSink& sink);
+    void addUncounted(const ShapedLine& line, ShapeState& state, const LogSink& sink, LogContext& context);
+    bool isProven(const ShapeMeaning& meaning, const ShapeState& state, const LogSink& sink) const;
     void addValues(const ShapedLine& line, ShapeState& state, const LogMoment& moment, const LogSink& sink,
-                   LogContext& context) const;
+                   LogContext& context);
 
+    Namesakes namesakes_;
     std::unordered_map<std::size_t, ShapeState> shapes_;
     std::vector<std::pair<std::string, StepClock>> clocks_;
     std::optional<std::size_t> trainingClock_;
-    std::size_t trainingRecords_ = 0;
+    std::size_t trainingRecords_ = 0, measuresSeen_ = 0, passes_ = 0;
     bool hasRecords_ = false;
 
     std::optional<std::int64_t> latestStep_;
@@ -107,7 +101,10 @@ private:
     bool isUnderHeading_ = false;
     bool isAmongResults_ = false;                 ///< A score without a counter has come since the last record.
     std::optional<std::size_t> onlyHeadingLine_;  ///< While one heading is all that has counted.
-    Mode pass_ = Mode::Global;                    ///< Of the evaluation that is going on.
+    std::optional<std::string> firstEpochShape_;  ///< While no other epoch has been named.
+    bool isAmongSettings_ = false;
+    std::size_t starts_ = 0;    ///< How often the job has printed its settings.
+    Mode pass_ = Mode::Global;  ///< Of the evaluation that is going on.
     bool passHasResults_ = false;
 
     /// The record before, to tell a line that two loggers printed.

@@ -107,8 +107,10 @@ std::optional<RecordPlan> planOfTable(const Probe& probe) {
                 return std::ranges::count(row, separator) >= std::ranges::count(lines[i], separator) &&
                        !contains(row, "=") && !contains(row, ": ");
             };
-            const bool table =
-                namedAsTable || (sameWidth(lines[i]) && (i + 1 == lines.size() || sameWidth(lines[i + 1])));
+            // Each start of a job writes its header again.
+            const auto row = std::ranges::find_if(lines.begin() + static_cast<std::ptrdiff_t>(i), lines.end(),
+                                                  [&](std::string_view line) { return line != lines[i]; });
+            const bool table = namedAsTable || (sameWidth(lines[i]) && (row == lines.end() || sameWidth(*row)));
             return table ? plan : std::nullopt;
         }
     }

@@ -1,0 +1,54 @@
+#include "readers/formats/console/namesakes.h"
+
+namespace trialview {
+namespace {
+
+constexpr std::string_view ofEpoch = "epoch";
+
+}  // namespace
+
+std::string Namesakes::qualifierOf(const Use& use, LogPoints::TrackId plain, const LogSink& sink, LogContext& context) {
+    const std::string& title = use.shape.meaning().title;
+    const bool printsSteps = use.moment && use.moment->origin == LogMoment::Origin::PrintedStep;
+    const auto [known, isNew] = owners_.try_emplace(plain, Owner{use.shape.key(), title, printsSteps});
+    const Owner& owner = known->second;
+    std::set<std::pair<std::string, std::string>>& titled = context.lessons.titledNames;
+    if (titled.contains({owner.shape, use.value.name})) return title;
+    if (isNew || owner.shape == use.shape.key()) return {};
+
+    // An evaluation measures the same, whether a step or the end of an epoch called for it.
+    if (owner.printsSteps && !printsSteps && !use.shape.meaning().evaluates && !isEvaluation(use.mode) && use.moment &&
+        !std::isnan(use.moment->epoch) && sink.points.countOf(plain) > 1)
+        return std::string(ofEpoch);
+    if (title == owner.title || (use.moment && !sink.points.contradicts(plain, use.moment->step, use.number)))
+        return {};
+    // Of two that begin together, neither is the main one.
+    if (!owner.title.empty() && sink.points.countOf(plain) == 1 && titled.emplace(owner.shape, use.value.name).second)
+        context.noteLesson();
+    return title;
+}
+
+LogPoints::TrackId Namesakes::trackFor(const Use& use, const LogSink& sink, LogContext& context) {
+    const auto tier = use.moment ? LogPoints::Tier::Records : LogPoints::Tier::Uncounted;
+    const LogPoints::TrackId plain =
+        sink.points.trackFor(sink.builder, {use.value.name, 0, use.mode}, sink.worker, tier);
+    const auto [chosen, isNew] = chosen_.try_emplace({use.shape.id(), plain}, plain);
+    if (!isNew && !use.shape.key().empty()) return chosen->second;
+
+    const std::string qualifier = qualifierOf(use, plain, sink, context);
+    if (qualifier.empty()) {
+        if (!use.value.stem.empty()) sink.builder.track(plain).key.stem = use.value.stem;
+        return chosen->second = plain;
+    }
+    const std::string ending = " (" + qualifier + ")";
+    const std::string name = use.value.name + ending;
+    const MarkedName marked = splitModeMarker(use.value.name, use.mode);
+    const Mode mode = use.mode != Mode::Global ? use.mode : marked.mode;
+    chosen->second = sink.points.trackFor(sink.builder, {name, 0, mode}, sink.worker, tier);
+    // An epoch's mean belongs on the chart of its batches.
+    sink.builder.track(chosen->second).key.stem =
+        (use.value.stem.empty() ? marked.metric : use.value.stem) + (qualifier == ofEpoch ? "" : ending);
+    return chosen->second;
+}
+
+}  // namespace trialview
