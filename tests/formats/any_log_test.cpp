@@ -394,6 +394,17 @@ private slots:
         row("no line ends", "epoch: 1, loss: 2.5epoch: 2, loss: 1e-1epoch: 3, loss: 0.5\n",
             "global loss 1:2.5 2:0.1 3:0.5");
         row("a counter that is only quoted", "Epoch 3 loss: 2.5, best at Epoch 2\n", "global loss 3:2.5");
+        row("no line ends, and a bare counter", "[1] loss: 2.5 [2] loss: 1.5 [3] loss: 0.5\n",
+            "global loss 1:2.5 2:1.5 3:0.5");
+        row("a tag of saving", "[1] loss: 2.5 >>> saved\n[2] loss: 1.5 >>> saved\n", "global loss 1:2.5 2:1.5");
+        row("commas throughout", "iteration,5,loss,2.5\niteration,9,loss,1.5\n", "global loss 5:2.5 9:1.5");
+        row("ids that happen to rise",
+            "[354] a:0.5 b:1\n[357] a:0.5 b:1\n[519] a:0.5 b:1\nEpoch 1 loss: 2.5\nEpoch 2 loss: 1.5\n",
+            "global loss 1:2.5 2:1.5");
+        row("a bar that names no epoch",
+            "Epoch 4: 100%|##| 3/3 [00:04<00:00, 7.2it/s, loss=2.5]\nTest: 100%|##| 2/2 [00:04<00:00, 7.2it/s, "
+            "acc=0.5]\n",
+            "global loss 4:2.5; test acc 4:0.5");
         row("a whole tensor", "Epoch 1\nloss tensor(2.5)\nEpoch 2\nloss tensor(3.)\nEpoch 3\nloss tensor(1.5)\n",
             "global loss 1:2.5 2:3 3:1.5");
         row("a header over fields", "epoch, loss\nepoch, loss\nepoch: 1, loss: 2.5\nepoch: 2, loss: 1.5\n",

@@ -147,7 +147,10 @@ KeyText keyTextOf(std::string_view text, bool followsNumber) {
         const std::string_view before = text.substr(0, text.size() - 1);
         const std::size_t comma = before.rfind(',');
         const std::string_view word = trimmed(before.substr(comma + 1));
-        if (comma != std::string_view::npos && word == lastKeyWord(before) && namesMeasure(word)) text = before;
+        const bool opensWithCounter = !followsNumber && counterNamed(word) != Counter::None;
+        if (word == lastKeyWord(before) &&
+            (opensWithCounter || (comma != std::string_view::npos && namesMeasure(word))))
+            text = before;
     }
     // `'loss': 2` and `[loss] 2`
     const std::size_t open = text.size() < 2 ? std::string_view::npos : text.find_last_of("'\"[", text.size() - 2);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "model/naming/roles.h"
 #include "model/util/text.h"
 #include "readers/formats/console/key_text.h"
 #include "readers/formats/console/log_words.h"
@@ -276,11 +277,11 @@ std::vector<std::string_view> recordsRunTogether(std::string_view message) {
     constexpr std::size_t longestOpening = 20;
     const auto front = message.substr(0, longestOpening);
     const std::string_view opening(front.begin(), std::ranges::find_if(front, isDigit));
-    if (opening.size() < 3 || opening.size() == front.size()) return {};
+    const bool isBracket = opening == "[";
+    if ((opening.size() < 3 && !isBracket) || opening.size() == front.size()) return {};
     std::size_t next = message.find(opening, opening.size());
     if (next == std::string_view::npos) return {};
-    const KeyText text = keyTextOf(opening, false);
-    if (!counterKeyOf(text.key, true)) return {};
+    if (!isBracket && !counterKeyOf(keyTextOf(opening, false).key, true)) return {};
 
     std::vector<std::string_view> records;
     for (; next != std::string_view::npos; next = message.find(opening, opening.size())) {
@@ -297,7 +298,8 @@ std::vector<std::string_view> recordsRunTogether(std::string_view message) {
     };
     const std::string letters = lettersOf(records.front());
     const auto isLikeFirst = [&](std::string_view record) { return lettersOf(record) == letters; };
-    if (std::ranges::none_of(std::span(records).subspan(1), isLikeFirst)) records.clear();
+    if (!namesMeasure(records.front()) || std::ranges::none_of(std::span(records).subspan(1), isLikeFirst))
+        records.clear();
     return records;
 }
 

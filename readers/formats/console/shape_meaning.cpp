@@ -89,7 +89,10 @@ private:
             const std::string_view after = text.substr(static_cast<std::size_t>(word.data() - text.data()));
             const Remark remark = after.find(']') < after.find('[') ? Remark::None : remarkIn(word);
             remarks_.quotes = remarks_.quotes || remark == Remark::Quotes;
-            remarks_.saves = remarks_.saves || remark == Remark::Saves;
+            // `[3] loss: 0.5, saved` is a record with a tag.
+            const bool isTag =
+                meaning_.hasCounter() && std::ranges::any_of(meaning_.values, &ShapeMeaning::Value::isMeasure);
+            remarks_.saves = remarks_.saves || (remark == Remark::Saves && !isTag);
             remarks_.ends = remarks_.ends || remark == Remark::Ends;
         }
     }

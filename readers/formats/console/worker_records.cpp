@@ -210,6 +210,8 @@ const Count* WorkerRecords::countOf(const ShapedLine& line, ShapeState& state, d
     if (state.lastCount) {
         const bool inNewEpoch = !std::isnan(epoch) && std::floor(epoch) != std::floor(state.lastEpoch);
         state.rises += counted > *state.lastCount ? 1 : 0;
+        const double stride = counted - *state.lastCount;
+        state.roseEvenly = state.roseEvenly || (stride > 0 && std::exchange(state.lastStride, stride) == stride);
         state.falls += counted < *state.lastCount && !inNewEpoch ? 1 : 0;
         state.stands += counted == *state.lastCount ? 1 : 0;
         state.standsAcrossEpochs += counted == *state.lastCount && inNewEpoch ? 1 : 0;
@@ -262,8 +264,7 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
     const double epoch = std::isnan(ownEpoch) ? latestEpoch_ : ownEpoch;
     const Count* count = countOf(line, state, epoch, context);
     // A line that may be anything does not move the others.
-    const bool isTrusted =
-        meaning.isSure || meaning.hasMeasure || (count != nullptr && state.rises >= 2 + 2 * state.falls);
+    const bool isTrusted = meaning.isSure || meaning.hasMeasure || (count != nullptr && state.countsSteadily(*count));
     const bool leads = isTrusted || (count != nullptr && count->rank > Rank::Bare && !stepsAreReal_);
     if (!std::isnan(ownEpoch) && (isTrusted || meaning.opensEpoch || state.changes > 0))
         noteEpoch(line, ownEpoch, context);
@@ -382,7 +383,8 @@ bool WorkerRecords::isProven(const ShapeMeaning& meaning, const ShapeState& stat
         // Rows of data have a rising number before them too.
         const bool hasKeys =
             meaning.values.size() > 1 || !meaning.values.front().isSpaced || meaning.counts.front().rank > Rank::Bare;
-        return meaning.hasMeasure ? state.rises >= 1 : hasKeys && state.rises >= 2 + 2 * state.falls;
+        return meaning.hasMeasure ? state.rises >= 1
+                                  : hasKeys && state.countsSteadily(meaning.counts[state.falseCounts]);
     }
     if (meaning.hasMeasure)
         return state.stepChanges >= 1 || (meaning.evaluates && sink.points.hasProven()) || state.changes >= 2;
@@ -446,7 +448,8 @@ void WorkerRecords::readBar(const ShapedLine& line, const LogSink& sink) {
     const ShapeMeaning& meaning = line.shape.meaning();
     if (!meaning.hasMeasure) return;
     ShapeState& state = shapes_[line.shape.id()];
-    const double epoch = std::isnan(epochIn(line)) ? heading_ : epochIn(line);
+    if (!std::isnan(epochIn(line))) barEpoch_ = epochIn(line);
+    const double epoch = std::isnan(epochIn(line)) && !std::isnan(heading_) ? heading_ : barEpoch_;
     LogMoment moment{asStep(epoch), epoch, Origin::Epoch};
     if (std::isnan(epoch)) {
         const bool hasCount = !meaning.counts.empty();

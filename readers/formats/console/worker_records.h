@@ -54,13 +54,21 @@ private:
         std::optional<std::int64_t> lastStep;
 
         std::optional<double> lastCount;
-        double lastEpoch = notANumber;
+        double lastEpoch = notANumber, lastStride = 0;
+        bool roseEvenly = false;
         std::size_t rises = 0, falls = 0, stands = 0, standsAcrossEpochs = 0;
         std::size_t trainingRecordsBefore = 0, measuresBefore = 0, lastLine = 0, risesApart = 0;
         bool cameInPass = false, cameOutsidePass = false;
         bool cameInARow = false, showedProgress = false, cameBeforeRecords = false;
         bool hadDecimals = false, isPrintedTwice = false;
         EvenRise keyedRise;
+
+        /// A few ids in brackets may rise too, but not evenly.
+        bool countsSteadily(const ShapeMeaning::Count& count) const {
+            constexpr std::size_t beyondChance = 10;
+            const bool isEven = count.rank > ShapeMeaning::Rank::Bare || roseEvenly || rises >= beyondChance;
+            return isEven && rises >= 2 + 2 * falls;
+        }
     };
 
     ShapeState& tally(const ShapedLine& line, const LogContext& context, bool& repeatsItself);
@@ -97,7 +105,8 @@ private:
     std::optional<std::int64_t> latestStep_;
     bool stepsAreReal_ = false;  ///< More than one stray `step 0` has set `latestStep_`.
     double latestEpoch_ = notANumber;
-    double heading_ = notANumber;  ///< The epoch of the heading that the lines stand under.
+    double heading_ = notANumber;   ///< The epoch of the heading that the lines stand under.
+    double barEpoch_ = notANumber;  ///< The latest that a finished bar has named.
     bool isUnderHeading_ = false;
     bool isAmongResults_ = false;                 ///< A score without a counter has come since the last record.
     std::optional<std::size_t> onlyHeadingLine_;  ///< While one heading is all that has counted.
