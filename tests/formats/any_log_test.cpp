@@ -365,6 +365,22 @@ private slots:
         row("any key that rises evenly",
             "seen: 0, loss: 5.5\nseen: 8, loss: 4.5\nseen: 16, loss: 3.5\nseen: 24, loss: 2.5\nseen: 32, loss: 1.5\n",
             "global loss 0:5.5 8:4.5 16:3.5 24:2.5 32:1.5");
+        row("the second key",
+            "E=0 B=5 ppl=5.5\nE=0 B=10 ppl=4.5\nE=0 B=15 ppl=3.5\nE=0 B=20 ppl=2.5\nE=0 B=25 ppl=1.5\n",
+            "global E 5:0 10:0 15:0 20:0 25:0; global ppl 5:5.5 10:4.5 15:3.5 20:2.5 25:1.5");
+        row("padding that runs out",
+            "E 5/12 loss: 6.5\nE 6/12 loss: 5.5\nE 7/12 loss: 4.5\nE 8/12 loss: 3.5\nE 9/12 loss: 2.5\nE10/12 loss: "
+            "1.5\nE11/12 loss: "
+            "0.5\nE12/12 loss: 0.25\n",
+            "global loss 5:6.5 6:5.5 7:4.5 8:3.5 9:2.5 10:1.5 11:0.5 12:0.25");
+        row("numbered stages of preparation",
+            "[STEP 1] Load\nVocab size: 26\n[STEP 2] Fit\n[Epoch 1/5]\nloss: 2.5\n[Epoch 2/5]\nloss: 1.5\n",
+            "global loss 1:2.5 2:1.5");
+        row("NCCL's timings",
+            "h:1:2 [0] NCCL INFO timings total 0.5 (send 0.25)\nh:1:2 [1] NCCL INFO timings total 0.75 (send 0.5)\n"
+            "h:1:2 [2] NCCL INFO timings total 0.25 (send 0.125)\nh:1:2 [3] NCCL INFO timings total 1.5 (send "
+            "0.75)\nEpoch 1 loss: 2.5\nEpoch 2 loss: 1.5\n",
+            "global loss 1:2.5 2:1.5");
         row("a key with a total",
             "Epoch 1\ndl: 0/5 loss: 5.5\ndl: 1/5 loss: 4.5\ndl: 2/5 loss: 3.5\ndl: 3/5 loss: 2.5\ndl: 4/5 loss: "
             "1.5\nEpoch 2\ndl: 0/5 loss: 0.5\n",

@@ -127,7 +127,10 @@ bool takeWithCommas(Characters line, std::size_t first, std::size_t comma, LineN
 bool countsAt(Characters line, std::size_t word, std::size_t digits) {
     const std::size_t end = line.afterDigits(digits);
     const std::size_t length = digits - word - (line[digits - 1] == '-' ? 1 : 0);
-    return isOneOf(line.text.substr(word, length), {"epoch", "step", "iter", "iteration", "batch"}) &&
+    const std::string_view letters = line.text.substr(word, length);
+    // Padding runs out: `E 99/500`, `E100/500`.
+    const bool hasTotal = line[end] == '/' && isDigit(line[end + 1]) && isOneOf(letters, {"e", "ep", "it", "b"});
+    return (hasTotal || isOneOf(letters, {"epoch", "step", "iter", "iteration", "batch"})) &&
            !continuesWord(line[end]) && !((line[end] == '.' || line[end] == '-') && isLetter(line[end + 1]));
 }
 

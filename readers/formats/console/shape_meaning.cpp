@@ -160,14 +160,15 @@ private:
         }
         if (mayCount(key, i)) {
             if (risingKeys_.contains(key) && addCounter({.rank = Rank::Loose, .word = key}, i, total)) return next;
-            meaning_.keyedCount = {i, total, key, Rank::Loose};
+            meaning_.keyedCounts.push_back({i, total, key, Rank::Loose});
         }
         return addKeyed(key, i, total);
     }
 
     bool mayCount(std::string_view key, std::size_t i) const {
-        return meaning_.counts.empty() && meaning_.values.empty() && !meaning_.keyedCount && line_.isPrintedWhole(i) &&
-               !namesMeasure(key) && !isSettingName(key) && !mentionsAny(key, {"time", "sec", "mem"}) &&
+        return meaning_.counts.empty() && meaning_.values.size() <= meaning_.keyedCounts.size() &&
+               line_.isPrintedWhole(i) && !namesMeasure(key) && !isSettingName(key) &&
+               !mentionsAny(key, {"time", "sec", "mem"}) &&
                std::ranges::none_of(split(key, contains(key, "_") ? '_' : ' '), namesPartOfJob);
     }
 

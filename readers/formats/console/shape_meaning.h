@@ -57,7 +57,7 @@ struct ShapeMeaning {
     /// The `100` of `Batch = 100`, alone on its line. If it rises, it is a heading.
     std::optional<Count> loneCount;
     /// The `50` of `count: 50, loss: 2.5`. If it rises evenly, its key is a counter's.
-    std::optional<Count> keyedCount;
+    std::vector<Count> keyedCounts;
 
     bool hasCounter() const { return epoch || !counts.empty(); }
     bool saysAnything() const {

@@ -69,7 +69,7 @@ void judgeValues(ShapeMeaning& meaning, const LineRemarks& remarks, bool hasName
     meaning.hasMeasure = std::ranges::any_of(values, &Value::isMeasure);
     meaning.evaluates = remarks.hasEvaluated && !remarks.hasTrained;
     if (meaning.evaluates || !meaning.counts.empty() || std::ranges::none_of(values, isOptimised, &Value::name))
-        meaning.keyedCount.reset();
+        meaning.keyedCounts.clear();
     meaning.isSure = meaning.special != Special::None ||
                      (hasNamed && (meaning.hasMeasure || std::ranges::any_of(values, isPlainField)));
     meaning.opensEpoch = meaning.epoch && !remarks.ends && !meaning.hasMeasure && std::ranges::all_of(values, isRate);
@@ -102,7 +102,7 @@ void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string
 ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::string_view message,
                     std::size_t messageNumbers) {
     const bool measures = std::ranges::any_of(meaning.values, &Value::isMeasure);
-    if (remarks.isFromRuntime && !measures && !meaning.hasCounter()) return {};
+    if ((remarks.isFromRuntime && !measures && !meaning.hasCounter()) || contains(message, "] NCCL ")) return {};
     const bool plansEpochs = remarks.epochIsPlural && meaning.counts.empty() && !measures;  // `Epochs=60 LR=0.1`
     if (isSettings(meaning, message) || plansEpochs || (remarks.isIndented && isConstant(meaning, message)) ||
         isBuildStep(message))

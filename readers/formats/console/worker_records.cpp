@@ -82,7 +82,9 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
 
     if (meaning.hasMeasure && !meaning.hasCounter()) followPass(meaning, state);
     std::optional<LogMoment> moment = momentOf(line, state, context);
-    if (meaning.keyedCount && !stepsAreReal_ && !isEvaluation(pass_)) watchKeyedCount(line, state, context);
+    if (!meaning.keyedCounts.empty() && !hasCountedResults_ && !(stepsAreReal_ && state.stepChanges > 0) &&
+        !isEvaluation(pass_))
+        watchKeyedCounts(line, state, context);
     if (!moment && !meaning.hasCounter() && meaning.hasMeasure) addUncounted(line, state, sink, context);
     if (!moment || isDouble(line, state, *moment, repeatsItself)) return;
     const bool isCoarse = moment->origin != Origin::PrintedStep || meaning.counts[state.falseCounts].scale > 1;
@@ -91,16 +93,21 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     state.lastStep = moment->step;
     ++state.records;
     hasRecords_ = true;
+    hasResults_ = hasResults_ || meaning.hasMeasure || meaning.isSure || state.rises >= risesBeyondChance;
+    hasCountedResults_ = hasCountedResults_ || (meaning.hasMeasure && moment->origin == Origin::PrintedStep);
     isAmongResults_ = !meaning.hasCounter() && (isAmongResults_ || (meaning.hasMeasure && !isAmongSettings_));
     measuresSeen_ += meaning.hasMeasure ? 1 : 0;
     addValues(line, state, *moment, sink, context);
 }
 
-void WorkerRecords::watchKeyedCount(const ShapedLine& line, ShapeState& state, LogContext& context) const {
-    const std::optional<Count>& count = line.shape.meaning().keyedCount;
-    if (count && state.keyedRise.isShownBy(line.numbers[count->number].value, latestEpoch_) &&
-        context.lessons.risingKeys.insert(count->word).second)
-        context.noteLesson();
+void WorkerRecords::watchKeyedCounts(const ShapedLine& line, ShapeState& state, LogContext& context) const {
+    const std::vector<Count>& counts = line.shape.meaning().keyedCounts;
+    state.keyedRises.resize(counts.size());
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        if (!state.keyedRises[i].isShownBy(line.numbers[counts[i].number].value, latestEpoch_)) continue;
+        if (context.lessons.risingKeys.insert(counts[i].word).second) context.noteLesson();
+        return;
+    }
 }
 
 // An evaluation is over when, after its results, a line comes that also came while there was none.
@@ -185,12 +192,15 @@ void WorkerRecords::noteEpoch(const ShapedLine& line, double epoch, LogContext& 
     } else if (firstEpochShape_ && (epoch != latestEpoch_ || *firstEpochShape_ != line.shape.key())) {
         firstEpochShape_.reset();
     }
+    // What counted up with no result on it or under it was the job's preparation.
+    if (std::isnan(latestEpoch_) && !hasResults_) {
+        latestStep_.reset();
+        stepsAreReal_ = false;
+        trainingRecords_ = 0;
+        trainingClock_.reset();
+        clocks_.clear();
+    }
     if (std::isnan(latestEpoch_) && opens) {
-        // Headings that counted up with nothing under them were of the job's preparation.
-        if (stepsAreReal_ && !hasRecords_) {
-            latestStep_.reset();
-            stepsAreReal_ = false;
-        }
         onlyHeadingLine_ = line.number;
     } else if (epoch != latestEpoch_ || !opens) {
         onlyHeadingLine_.reset();
@@ -482,7 +492,7 @@ void WorkerRecords::add(const LineFields& fields, const LogSink& sink, LogContex
         const bool mayStartAgain = total && fields.stepCounter < Counter::JobStep;
         latestStep_ =
             mayStartAgain ? advance("", asStep(static_cast<double>(*fields.step)), total, context) : *fields.step;
-        stepsAreReal_ = hasRecords_ = true;
+        stepsAreReal_ = hasRecords_ = hasResults_ = hasCountedResults_ = true;
         sink.add(fields.values, {*latestStep_, fields.epoch, Origin::PrintedStep, sharesStep(fields, *latestStep_)},
                  true);
     } else if (fields.hasCounter()) {

@@ -46,6 +46,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t risesBeyondChance = 10;
+
     struct ShapeState : Tally {
         std::size_t falseCounts = 0;
         LogLessons::PassCount passCount = LogLessons::PassCount::Step;
@@ -61,12 +63,11 @@ private:
         bool cameInPass = false, cameOutsidePass = false;
         bool cameInARow = false, showedProgress = false, cameBeforeRecords = false;
         bool hadDecimals = false, isPrintedTwice = false;
-        EvenRise keyedRise;
+        std::vector<EvenRise> keyedRises;
 
         /// A few ids in brackets may rise too, but not evenly.
         bool countsSteadily(const ShapeMeaning::Count& count) const {
-            constexpr std::size_t beyondChance = 10;
-            const bool isEven = count.rank > ShapeMeaning::Rank::Bare || roseEvenly || rises >= beyondChance;
+            const bool isEven = count.rank > ShapeMeaning::Rank::Bare || roseEvenly || rises >= risesBeyondChance;
             return isEven && rises >= 2 + 2 * falls;
         }
     };
@@ -78,7 +79,7 @@ private:
                          LogContext& context) const;
     void openEpoch(double epoch);
     void noteEpoch(const ShapedLine& line, double epoch, LogContext& context);
-    void watchKeyedCount(const ShapedLine& line, ShapeState& state, LogContext& context) const;
+    void watchKeyedCounts(const ShapedLine& line, ShapeState& state, LogContext& context) const;
     const ShapeMeaning::Count* countOf(const ShapedLine& line, ShapeState& state, double epoch,
                                        LogContext& context) const;
     std::optional<LogMoment> momentOf(const ShapedLine& line, ShapeState& state, LogContext& context);
@@ -101,6 +102,8 @@ private:
     std::optional<std::size_t> trainingClock_;
     std::size_t trainingRecords_ = 0, measuresSeen_ = 0, passes_ = 0;
     bool hasRecords_ = false;
+    bool hasResults_ = false;         ///< Some record was surely one of training.
+    bool hasCountedResults_ = false;  ///< Some loss or score had a step on its line.
 
     std::optional<std::int64_t> latestStep_;
     bool stepsAreReal_ = false;  ///< More than one stray `step 0` has set `latestStep_`.
