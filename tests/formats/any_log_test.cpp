@@ -349,6 +349,12 @@ private slots:
             "global f1 (Cat) 1:0.5 2:0.75; global f1 (Dog) 1:0.25 2:0.5");
         row("a title beside none", "Epoch 1 acc=0.5\n[EMA] Epoch 1 acc=0.25\nEpoch 2 acc=0.75\n[EMA] Epoch 2 acc=0.5\n",
             "global acc (EMA) 1:0.25 2:0.5; global acc 1:0.5 2:0.75");
+        row("two kinds of line with no title",
+            "step 0 loss=2.5 lr=0.5\nstep 0 loss=3.5\nstep 1 loss=1.5 lr=0.5\nstep 1 loss=2.25\n",
+            "global loss (2) 0:3.5 1:2.25; global loss 0:2.5 1:1.5; global lr 0:0.5 1:0.5");
+        row("the closing line of a pass that nothing announced",
+            "Epoch 0: [5/5] Prec@1 20.5\n * Prec@1 30.5\nEpoch 1: [5/5] Prec@1 40.5\n * Prec@1 50.5\n",
+            "eval Prec@1 5:30.5 10:50.5; train Prec@1 5:20.5 10:40.5");
         row("a tag on some lines", "Epoch 1 acc=0.5\n[NEW] Epoch 2 acc=0.75\nEpoch 3 acc=0.25\n",
             "global acc 1:0.5 2:0.75 3:0.25");
         row("a setting in the key", "Epoch 1 recall (k=5): 0.5\nEpoch 1 recall (k=9): 0.75\n",

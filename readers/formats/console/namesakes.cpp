@@ -10,7 +10,8 @@ constexpr std::string_view ofEpoch = "epoch";
 std::string Namesakes::qualifierOf(const Use& use, LogPoints::TrackId plain, const LogSink& sink, LogContext& context) {
     const std::string& title = use.shape.meaning().title;
     const bool printsSteps = use.moment && use.moment->origin == LogMoment::Origin::PrintedStep;
-    const auto [known, isNew] = owners_.try_emplace(plain, Owner{use.shape.key(), title, printsSteps});
+    const std::size_t keys = use.shape.meaning().values.size();
+    const auto [known, isNew] = owners_.try_emplace(plain, Owner{use.shape.key(), title, keys, printsSteps});
     const Owner& owner = known->second;
     std::set<std::pair<std::string, std::string>>& titled = context.lessons.titledNames;
     if (titled.contains({owner.shape, use.value.name})) return title;
@@ -20,8 +21,8 @@ std::string Namesakes::qualifierOf(const Use& use, LogPoints::TrackId plain, con
     if (owner.printsSteps && !printsSteps && !use.shape.meaning().evaluates && !isEvaluation(use.mode) && use.moment &&
         !std::isnan(use.moment->epoch) && sink.points.countOf(plain) > 1)
         return std::string(ofEpoch);
-    if (title == owner.title || (use.moment && !sink.points.contradicts(plain, use.moment->step, use.number)))
-        return {};
+    if (use.moment && !sink.points.contradicts(plain, use.moment->step, use.number)) return {};
+    if (title == owner.title) return printsSteps && owner.printsSteps && keys != owner.keys ? "2" : "";
     // Of two that begin together, neither is the main one.
     if (!owner.title.empty() && sink.points.countOf(plain) == 1 && titled.emplace(owner.shape, use.value.name).second)
         context.noteLesson();

@@ -25,6 +25,7 @@ private:
     /// The kind of line that first printed a name.
     struct Owner {
         std::string shape, title;
+        std::size_t keys = 0;
         bool printsSteps = false;
     };
 

@@ -33,6 +33,9 @@ public:
 
     ShapeMeaning interpret() {
         readPrefix(line_.prefix);
+        // The ImageNet example and its many copies close an evaluation with ` * Acc@1 70.1`.
+        if (line_.message.starts_with("* ") && mentionsAny(line_.gaps[line_.first], {"@1"}))
+            meaning_.closesEvaluation = true;
         remarks_.isIndented = line_.gaps.front().starts_with("  ");
         remarks_.isFromRuntime = contains(line_.prefix, ".cc:") || contains(line_.message, ".cc:");
         for (std::size_t i = line_.first; i < line_.numbers.size();)
@@ -148,7 +151,7 @@ private:
             counter && !total && text.bracket == '[' && line_.gaps[i + 1] == "-" && line_.isPrintedWhole(i + 1);
         if (isSpan && addCounter(*counter, i + 1, {})) return i + 2;
         if (counter && addCounter(*counter, i, total)) return next;
-        if ((mentionsAny(key, {"best"}) || speaksOfBestInChinese(key)) && !meaning_.hasCounter() &&
+        if ((mentionsAny(key, {"best", "no improvement"}) || speaksOfBestInChinese(key)) && !meaning_.hasCounter() &&
             meaning_.values.empty())
             remarks_.quotes = true;
         const bool isModeOnly = !key.empty() && modeAnnouncedBy(key) && line_.isPrintedWhole(i) &&

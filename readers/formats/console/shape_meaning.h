@@ -44,6 +44,7 @@ struct ShapeMeaning {
     Mode announced = Mode::Global;  ///< A mode word that stands by itself.
     bool evaluates = false;         ///< All its values are of evaluation or test.
     bool hasMeasure = false;
+    bool closesEvaluation = false;
     bool isSure = false;         ///< One such line is a record, without another like it.
     bool opensEpoch = false;     ///< Its epoch is that of the lines under it.
     bool showsTraining = false;  ///< It has a learning rate, or a value that is marked as training's.

@@ -80,6 +80,7 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     }
     if (!hasField) return readHeading(line, state, context);
 
+    if (meaning.closesEvaluation && !isEvaluation(pass_)) pass_ = Mode::Eval;
     if (meaning.hasMeasure && !meaning.hasCounter()) followPass(meaning, state);
     std::optional<LogMoment> moment = momentOf(line, state, context);
     if (!meaning.keyedCounts.empty() && !hasCountedResults_ && !(stepsAreReal_ && state.stepChanges > 0) &&
