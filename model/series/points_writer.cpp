@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/series/blocks.h"
+#include "model/util/machine.h"
 
 namespace trialview {
 namespace {
@@ -63,7 +64,9 @@ void PointsWriter::reallocate(Layout layout, std::size_t capacity) {
     const std::size_t wideColumns = static_cast<std::size_t>(layout.steps) + static_cast<std::size_t>(layout.times) +
                                     static_cast<std::size_t>(layout.globalSteps) +
                                     static_cast<std::size_t>(layout.epochs) + static_cast<std::size_t>(layout.places);
-    auto storage = std::make_unique_for_overwrite<std::byte[]>(capacity * (wideColumns * 8 + widthOf(layout.value)));
+    const std::size_t bytes = capacity * (wideColumns * 8 + widthOf(layout.value));
+    auto storage = std::make_unique_for_overwrite<std::byte[]>(bytes);
+    if (capacity == Block::capacity && sealed_.size() >= capacity) takePagesNow(storage.get(), bytes);
     std::byte* next = storage.get();
     const auto move = [&]<class T>(bool wanted, const T* old, auto missing) -> T* {
         if (!wanted) return nullptr;

@@ -2,8 +2,11 @@
 
 #include <malloc.h>
 #include <sched.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <memory>
 
 namespace trialview {
 
@@ -21,6 +24,14 @@ void tuneHeap() {
     // Heaps that grow a page at a time cost a system call for nearly every block of points. Untouched pages are free.
     ::mallopt(M_TOP_PAD, 64 << 20);
     ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+}
+
+void takePagesNow([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+    const auto page = static_cast<std::size_t>(::getpagesize());
+    // A kernel before 5.14 refuses, and the pages come by faults.
+    if (std::align(page, page, memory, bytes) != nullptr) ::madvise(memory, bytes, MADV_POPULATE_WRITE);
+#endif
 }
 
 }  // namespace trialview

@@ -2,10 +2,16 @@
 
 #include <unordered_set>
 
+#include "model/util/machine.h"
+
 namespace trialview {
 namespace {
 
 bool isSameFile(const FileStamp& a, const FileStamp& b) { return a.inode == b.inode && a.device == b.device; }
+
+void addFilePaths(const Folder& folder, std::vector<fs::path>& paths) {
+    for (const auto& [name, file] : folder.files) paths.push_back(file->path());
+}
 
 }  // namespace
 
@@ -76,7 +82,9 @@ void FolderTree::enqueue(Folder& folder) {
 
 std::vector<std::string> FolderTree::takeBatch() {
     std::deque<std::string>& next = queue_.empty() ? linkQueue_ : queue_;
-    const std::size_t most = lookahead_.diskIsSlow() ? 4 * Lookahead::waitingThreads : 1;
+    constexpr std::size_t many = 4 * Lookahead::waitingThreads;
+    const bool isWorthThreads = lookahead_.diskIsSlow() || (next.size() >= many / 2 && coreCount() > 1);
+    const std::size_t most = isWorthThreads ? many : 1;
     std::vector<std::string> batch(std::min(most, next.size()));
     for (std::string& path : batch) {
         path = std::move(next.front());
@@ -95,7 +103,7 @@ void FolderTree::lookAheadAt(const std::vector<std::string>& batch) {
         const auto stamp = lookahead_.stamp(path);
         if (found == byPath_.end() || !stamp || !stamp->isFolder) continue;
         const Folder& folder = *found->second;
-        for (const auto& [name, file] : folder.files) files.push_back(file->path());
+        addFilePaths(folder, files);
         const std::pair key{stamp->device, stamp->inode};
         const bool isItsOwn =
             isSameFile(*stamp, folder.stamp) || (!owners_.contains(key) && claimed.insert(key).second);
@@ -108,7 +116,7 @@ void FolderTree::lookAheadAt(const std::vector<std::string>& batch) {
         for (const Listing::File& file : lookahead_.listingOf(folder, scope)->files)
             files.push_back(folder / file.name);
     }
-    std::ranges::sort(files);
+    std::ranges::sort(files, {}, &fs::path::native);
     files.erase(std::unique(files.begin(), files.end()), files.end());
     lookahead_.fetchStamps(std::move(files));
 }
@@ -175,12 +183,12 @@ void FolderTree::check(Folder& folder) {
         folder.listingIsSettled = std::abs(lookahead_.answeredSince() - stamp->modified()) > coarsestTick;
         folder.stamp = *stamp;
         // Every time, since a folder that was removed and made again often has its old number.
-        if (beforeListing_) beforeListing_(folder.path);
+        if (beforeListing_ && lookahead_.listingOf(folder.path, folder.scope) == nullptr) beforeListing_(folder.path);
         list(folder);
     }
     if (lookahead_.diskIsSlow()) {
-        std::vector<fs::path> files(folder.files.size());
-        std::ranges::transform(folder.files, files.begin(), [](const auto& entry) { return entry.second->path(); });
+        std::vector<fs::path> files;
+        addFilePaths(folder, files);
         lookahead_.fetchStamps(std::move(files));
     }
     bool hasNews = false;

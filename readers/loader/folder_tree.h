@@ -79,7 +79,7 @@ public:
 private:
     void checkRoot();
     void enqueue(Folder& folder);
-    /// The next folders of the queue: one, or on a slow disk many.
+    /// The next folders of the queue: one, or many if the disk is slow or the queue long.
     std::vector<std::string> takeBatch();
     void lookAheadAt(const std::vector<std::string>& batch);
     void checkOrReport(Folder& folder);

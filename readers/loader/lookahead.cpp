@@ -12,7 +12,7 @@ void Lookahead::askAtOnce(std::size_t count, const std::function<void(std::size_
         ask(i);
         if (std::chrono::steady_clock::now() - started > std::chrono::microseconds(300)) ++slow;
     };
-    parallelFor(count, timed, waitingThreads);
+    parallelFor(count, timed, diskIsSlow() ? waitingThreads : coreCount());
     (slowAnswers_ <<= 1).set(0, 2 * slow > count);
 }
 

@@ -32,11 +32,11 @@ std::vector<std::string> environmentWith(const std::vector<std::string>& variabl
 
 }  // namespace
 
-Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::vector<std::string>& arguments, Errors errors) {
+Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::vector<std::string>& arguments, int errors) {
     return start(arguments, errors, {});
 }
 
-Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::vector<std::string>& arguments, Errors errors,
+Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::vector<std::string>& arguments, int errors,
                                                           const Setup& setup) {
     // A socket, since a write to the pipe of a child that crashed would raise SIGPIPE here.
     std::array<int, 2> ends{};
@@ -49,12 +49,11 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::vector<std:
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, theirs.number(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, theirs.number(), STDOUT_FILENO);
-    if (setup.errors >= 0) {
-        posix_spawn_file_actions_adddup2(&actions, setup.errors, STDERR_FILENO);
-    } else if (errors == Errors::WithOutput) {
-        posix_spawn_file_actions_adddup2(&actions, theirs.number(), STDERR_FILENO);
-    } else {
+    if (errors == Errors::Discard) {
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    } else {
+        posix_spawn_file_actions_adddup2(&actions, errors == Errors::WithOutput ? theirs.number() : errors,
+                                         STDERR_FILENO);
     }
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);

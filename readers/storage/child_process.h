@@ -16,15 +16,15 @@ namespace trialview {
 class ChildProcess {
 public:
     using Deadline = std::chrono::steady_clock::time_point;
-    enum class Errors : std::uint8_t { Discard, WithOutput };
+    /// Where its standard error goes: one of these, or a descriptor.
+    enum Errors : std::int8_t { Discard = -1, WithOutput = -2 };
     struct Setup {
-        int errors = -1;                       ///< A descriptor for its standard error, in place of `Errors`.
         std::vector<std::string> variables{};  ///< Each `NAME=VALUE`, over this process's own.
         bool detached = false;                 ///< It has no terminal, and its own children are killed with it.
     };
 
-    static Result<std::unique_ptr<ChildProcess>> start(const std::vector<std::string>& arguments, Errors errors);
-    static Result<std::unique_ptr<ChildProcess>> start(const std::vector<std::string>& arguments, Errors errors,
+    static Result<std::unique_ptr<ChildProcess>> start(const std::vector<std::string>& arguments, int errors);
+    static Result<std::unique_ptr<ChildProcess>> start(const std::vector<std::string>& arguments, int errors,
                                                        const Setup& setup);
     ChildProcess() = default;
     ChildProcess(const ChildProcess&) = delete;

@@ -21,6 +21,9 @@ enum class Weight : std::uint8_t {
     Checkpoint,  ///< Large: fetched from a remote only on request.
 };
 
+/// SageMaker's `model.tar.gz` and the like, which a remote gives with its checkpoints.
+inline constexpr std::string_view modelArchiveGlob = "*.{tar.gz,tgz}";
+
 /// For a file's name, in any letter case: `*` is any text, `{a,b}` one of several, and `[a-f]` one character.
 class Glob {
 public:

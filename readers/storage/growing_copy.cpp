@@ -6,10 +6,9 @@
 namespace trialview {
 
 std::optional<GrowingCopy> GrowingCopy::of(const fs::path& copy, std::uint64_t remoteSize, std::uint64_t least) {
-    constexpr std::uint64_t compared = 4096;
     const Result<InputFilePtr> old = InputFile::open(copy);
     const std::uint64_t size = old ? (*old)->size() : 0;
-    if (size < std::max(least, compared) || size >= remoteSize) return std::nullopt;
+    if (!suits(size, remoteSize, least)) return std::nullopt;
     GrowingCopy growing;
     growing.copy_ = Descriptor(::open(copy.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
     if (!growing.copy_.valid()) return std::nullopt;

@@ -14,7 +14,11 @@ struct ByteRange {
 /// last 4 KiB of its old length are unchanged.
 class GrowingCopy {
 public:
-    /// Nothing unless the copy has `least` bytes, and fewer than the remote file.
+    /// Whether the copy has `least` bytes, and fewer than the remote file.
+    static bool suits(std::uint64_t copySize, std::uint64_t remoteSize, std::uint64_t least) {
+        return copySize >= std::max(least, compared) && copySize < remoteSize;
+    }
+    /// Nothing unless it `suits`.
     static std::optional<GrowingCopy> of(const fs::path& copy, std::uint64_t remoteSize, std::uint64_t least);
 
     /// What to fetch and pass to `take`, in this order.
@@ -24,13 +28,15 @@ public:
     bool isWhole() const { return missing_ == 0; }
 
 private:
+    static constexpr std::uint64_t compared = 4096;
+
     std::array<ByteRange, 2> ranges_;
     std::string toConfirm_;
     std::uint64_t missing_ = 0;
     Descriptor copy_;
 };
 
-/// A copy is up to date if it has its remote file's size and time.
+/// Gives a copy its remote file's time.
 void setModified(const fs::path& file, std::int64_t nanos);
 
 }  // namespace trialview

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <filesystem>
 #include <memory>
@@ -20,11 +21,21 @@ struct FileStamp {
     bool isFile = false, isFolder = false;
 
     double modified() const { return static_cast<double>(modifiedNanos) * 1e-9; }
+    /// A copy is up to date if it has its source's size and time.
+    template <class Source>
+    bool isCopyOf(const Source& source) const {
+        return size == source.size && modifiedNanos == source.modifiedNanos;
+    }
     bool operator==(const FileStamp&) const = default;
 };
 
 /// Follows links. On failure `errno` says why.
 std::optional<FileStamp> stampOf(const fs::path& path);
+
+/// Whether `path` is `folder` or below it, by their names alone.
+inline bool liesIn(const fs::path& path, const fs::path& folder) {
+    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
 
 /// Unix seconds.
 double currentTime();
@@ -80,8 +91,8 @@ private:
 
     const InputFile& file_;
     std::size_t readAhead_;
-    std::size_t slowReads_ =
-        0;  ///< Each doubles the next read. On a fast disk, small ones stay in the processor's cache.
+    /// Each doubles the next read. On a fast disk, small ones stay in the processor's cache.
+    std::size_t slowReads_ = 0;
     std::unique_ptr<char[]> buffer_;
     std::size_t capacity_ = 0, filled_ = 0;
     std::uint64_t start_ = 0;

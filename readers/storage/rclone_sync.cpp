@@ -24,21 +24,19 @@ std::vector<std::string> filterArguments(const FileFilter& filter, SyncScope sco
     for (const std::string& rule :
          filter.rules(scope == SyncScope::Logs ? Weight::MaybeData : Weight::Checkpoint, folderName))
         arguments.push_back("--filter=" + rule);
-    if (scope == SyncScope::WithCheckpoints) arguments.emplace_back("--filter=+ *.{tar.gz,tgz}");
+    if (scope == SyncScope::WithCheckpoints) arguments.push_back(fmt::format("--filter=+ {}", modelArchiveGlob));
     arguments.emplace_back("--filter=- *");
     return arguments;
 }
 
 /// The latest first, since those are the ones that may be growing.
-std::vector<std::string> largeLogsIn(const fs::path& folder, const FileFilter& filter) {
+std::vector<std::string> largeLogsIn(const Staging& staging, const FileFilter& filter) {
     constexpr std::size_t most = 256;
     std::multimap<std::int64_t, std::string, std::greater<>> byTime;
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-        const auto stamp = stampOf(entry->path());
-        if (stamp && stamp->isFile && stamp->size >= smallestExtendedByRclone &&
-            filter.weightOf(entry->path().filename().native()).value_or(Weight::Checkpoint) != Weight::Checkpoint)
-            byTime.emplace(stamp->modifiedNanos, entry->path().lexically_relative(folder));
+    for (const auto& [path, stamp] : staging.arrivedFiles()) {
+        if (stamp.size >= smallestExtendedByRclone &&
+            filter.weightOf(path.filename().native()).value_or(Weight::Checkpoint) != Weight::Checkpoint)
+            byTime.emplace(stamp.modifiedNanos, path);
     }
     std::vector<std::string> paths;
     for (const auto& [time, path] : byTime) {
@@ -72,7 +70,7 @@ Result<std::size_t> RcloneSync::pass(const Staging& staging, const FetchRequest&
 }
 
 RcloneSync::UpToDate RcloneSync::extendLargeLogs(const Staging& staging, const FetchRequest& request) const {
-    const std::vector<std::string> large = largeLogsIn(staging.incoming(), filter_);
+    const std::vector<std::string> large = largeLogsIn(staging, filter_);
     if (large.empty()) return {};
     const bool mayBeOneFile = large.front() == folderName_;
     std::vector<std::string> arguments;
@@ -88,8 +86,7 @@ RcloneSync::UpToDate RcloneSync::extendLargeLogs(const Staging& staging, const F
     for (const RcloneFile& file : listed) {
         if (std::ranges::find(large, file.path) == large.end()) continue;
         const fs::path copy = staging.incoming() / file.path;
-        if (const auto had = stampOf(copy); had && had->size == file.size && had->modifiedNanos == file.modifiedNanos)
-            upToDate.push_back(file.path);
+        if (const auto had = stampOf(copy); had && had->isCopyOf(file)) upToDate.push_back(file.path);
         std::optional<GrowingCopy> growing = GrowingCopy::of(copy, file.size, smallestExtendedByRclone);
         const std::string remote = isOneFile ? source_ : source_ + (folderName_.empty() ? "" : "/") + file.path;
         const auto fetch = [&](ByteRange range) {

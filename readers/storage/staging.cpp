@@ -40,12 +40,6 @@ std::error_code linkInPlace(const fs::path& source, const fs::path& target, cons
     return error;
 }
 
-/// Whether one of the paths lies in the other.
-bool areNested(const fs::path& a, const fs::path& b) {
-    const auto ends = std::mismatch(a.begin(), a.end(), b.begin(), b.end());
-    return ends.first == a.end() || ends.second == b.end();
-}
-
 }  // namespace
 
 Result<Staging> Staging::enter(const fs::path& mirror, const std::stop_token& stop) {
@@ -76,18 +70,24 @@ void Staging::removeUnless(const std::function<bool(const fs::path&, bool)>& sta
     for (const fs::path& entry : entriesBelow(mirror_)) {
         std::error_code ignored;
         if (!stays(entry, fs::is_directory(mirror_ / entry, ignored)) &&
-            std::ranges::none_of(unreadable, [&](const fs::path& path) { return areNested(path, entry); }))
+            std::ranges::none_of(unreadable,
+                                 [&](const fs::path& path) { return liesIn(path, entry) || liesIn(entry, path); }))
             fs::remove_all(mirror_ / entry, ignored);
     }
 }
 
-Result<std::size_t> Staging::publish(Pass pass, const std::set<fs::path>& unreadable) const {
-    std::error_code ignored;
+std::vector<std::pair<fs::path, FileStamp>> Staging::arrivedFiles() const {
     std::vector<std::pair<fs::path, FileStamp>> files;
     for (fs::path& entry : entriesBelow(incoming())) {
         const auto stamp = stampOf(incoming() / entry);
         if (stamp && stamp->isFile && !isUnfinished(entry)) files.emplace_back(std::move(entry), *stamp);
     }
+    return files;
+}
+
+Result<std::size_t> Staging::publish(Pass pass, const std::set<fs::path>& unreadable) const {
+    std::error_code ignored;
+    const auto files = arrivedFiles();
     if (pass != Pass::Running) fs::remove_all(replaced(), ignored);
     const auto hasCome = [this](const fs::path& entry, bool isFolder) {
         const auto source = stampOf(incoming() / entry);
@@ -97,8 +97,8 @@ Result<std::size_t> Staging::publish(Pass pass, const std::set<fs::path>& unread
 
     for (const auto& [entry, stamp] : files) {
         if (const auto shown = stampOf(mirror_ / entry)) {
-            const bool same = shown->size == stamp.size && shown->modifiedNanos == stamp.modifiedNanos;
-            if (same || pass == Pass::Running || (pass == Pass::Failed && stamp.size < shown->size)) continue;
+            if (shown->isCopyOf(stamp) || pass == Pass::Running || (pass == Pass::Failed && stamp.size < shown->size))
+                continue;
         }
         const std::error_code error = linkInPlace(incoming() / entry, mirror_ / entry, mirror_ / stagingName / "link");
         if (error) return failure("cannot write {} to the cache: {}", entry.string(), error.message());

@@ -3,6 +3,7 @@
 #include <functional>
 #include <set>
 #include <stop_token>
+#include <vector>
 
 #include "readers/storage/input_file.h"
 
@@ -28,6 +29,8 @@ public:
     /// Where rclone moves a file instead of writing over it, which would reach the mirror through the link.
     fs::path replaced() const;
 
+    /// The whole files in `incoming`, relative to it.
+    std::vector<std::pair<fs::path, FileStamp>> arrivedFiles() const;
     /// Returns how many files the remote folder has given. The old copies of `unreadable` paths stay.
     Result<std::size_t> publish(Pass pass, const std::set<fs::path>& unreadable = {}) const;
     /// Removes from the mirror, with all that it holds, what is no longer in the remote folder.

@@ -30,7 +30,7 @@ bool leadsUp(const fs::path& link) {
     std::error_code ignored;
     const fs::path target = fs::canonical(link, ignored);
     const fs::path holder = fs::canonical(link.parent_path(), ignored);
-    return std::mismatch(target.begin(), target.end(), holder.begin(), holder.end()).first == target.end();
+    return liesIn(holder, target);
 }
 
 /// Nothing for a file that has just been removed.

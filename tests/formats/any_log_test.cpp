@@ -355,6 +355,8 @@ private slots:
         row("the closing line of a pass that nothing announced",
             "Epoch 0: [5/5] Prec@1 20.5\n * Prec@1 30.5\nEpoch 1: [5/5] Prec@1 40.5\n * Prec@1 50.5\n",
             "eval Prec@1 5:30.5 10:50.5; train Prec@1 5:20.5 10:40.5");
+        row("modes in the past tense", "Epoch 1 trained with loss: 2.5\nEpoch 1 evaluated with loss: 3.5\n",
+            "eval loss 1:3.5; train loss 1:2.5");
         row("a tag on some lines", "Epoch 1 acc=0.5\n[NEW] Epoch 2 acc=0.75\nEpoch 3 acc=0.25\n",
             "global acc 1:0.5 2:0.75 3:0.25");
         row("a setting in the key", "Epoch 1 recall (k=5): 0.5\nEpoch 1 recall (k=9): 0.75\n",

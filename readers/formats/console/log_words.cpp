@@ -50,7 +50,9 @@ std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
 }  // namespace
 
 std::optional<Mode> modeAnnouncedBy(std::string_view word) {
-    if (isOneOf(word, {"evaluation", "evaluating", "evaluate", "validating", "validate"})) return Mode::Eval;
+    if (isOneOf(word, {"evaluation", "evaluating", "evaluate", "validating", "validate", "evaluated"}))
+        return Mode::Eval;
+    if (equalsIgnoringCase(word, "trained")) return Mode::Train;
     if (isOneOf(word, {"test-set", "testset"})) return Mode::Test;
     const auto mode = modeOfWord(word);
     return mode == Mode::Global || mode == Mode::Predict ? std::nullopt : mode;

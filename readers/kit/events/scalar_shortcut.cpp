@@ -110,6 +110,35 @@ std::string_view numberIn(std::string_view value) {
     return (differenceAt(0) | differenceAt(size - 8)) == 0;
 }
 
+/// What the length of a short record decides.
+struct ShortFraming {
+    std::uint32_t lengthCrc = 0;
+    /// The payload is checksummed in whole words, of which the first begins in the header. That leads from this state
+    /// to the initial one.
+    CrcState start;
+};
+
+constexpr auto shortFramings = [] {
+    std::array<ShortFraming, 256> framings{};
+    for (std::size_t length = 0; length < framings.size(); ++length) {
+        std::array<std::uint8_t, recordHeaderBytes> header{static_cast<std::uint8_t>(length)};
+        CrcState ofLength;
+        for (std::size_t i = 0; i < 8; ++i) ofLength.passOver(header[i]);
+        ShortFraming& framing = framings[length];
+        framing.lengthCrc = maskOfCrc(~ofLength.bits);
+        for (std::size_t i = 0; i < 4; ++i) header[8 + i] = static_cast<std::uint8_t>(framing.lengthCrc >> (8 * i));
+        for (std::size_t i = 1; i <= (0 - length) % 8; ++i) framing.start.goBackOver(header[header.size() - i]);
+    }
+    return framings;
+}();
+
+[[gnu::always_inline]] inline bool shortRecordHolds(const char* record, std::size_t length) {
+    const ShortFraming& framing = shortFramings[length];
+    const char* const end = record + recordHeaderBytes + length;
+    return framing.lengthCrc == loadLittle<std::uint32_t>(record + 8) &&
+           maskOfCrc(crcOfWords(framing.start.bits, end, (length + 7) / 8)) == loadLittle<std::uint32_t>(end);
+}
+
 /// The step field of the last record. Writers log all their tags at one step, so the next has mostly the same bytes.
 struct StepField {
     std::uint64_t bytes = 1, mask = 0;  ///< At first they match nothing.
@@ -236,9 +265,7 @@ template <bool hasManyForms>
             break;
         const std::string_view body(payload + timeBytes + stepField.size, form.size);
         if (length != timeBytes + stepField.size + body.size() || length > longestRecord - recordFramingBytes ||
-            !fits(form, bodies, body) ||
-            maskOfCrc(inlineCrc32c({record, 8})) != loadLittle<std::uint32_t>(record + 8) ||
-            maskOfCrc(inlineCrc32c({payload, length})) != loadLittle<std::uint32_t>(payload + length))
+            !fits(form, bodies, body) || !shortRecordHolds(record, length))
             break;
         PointsWriter& writer = writers[form.track];
         if (!writer.addIfUsual(static_cast<std::int64_t>(stepField.step), loadLittle<double>(payload + 1),

@@ -30,14 +30,16 @@ public:
 
     void add(const File& file) {
         const auto copy = stampOf(copyOf(file));
-        if (copy && copy->size == file.size && copy->modifiedNanos == file.modifiedNanos) return;
+        if (copy && copy->isCopyOf(file)) return;
         sftpRead(channel_, file.remotePath, [this, &file] {
             auto growing = file.weight == Weight::Checkpoint
                                ? std::nullopt
                                : GrowingCopy::of(copyOf(file), file.size, smallestExtendedBySftp);
             return growing ? extend(file, std::make_shared<GrowingCopy>(std::move(*growing))) : copyWhole(file);
         });
-        progress_.totalBytes += expectedBytes(file);
+        const bool grows = copy && file.weight != Weight::Checkpoint &&
+                           GrowingCopy::suits(copy->size, file.size, smallestExtendedBySftp);
+        progress_.totalBytes += file.size - (grows ? copy->size : 0);
     }
 
     Result<void> run() {
@@ -51,11 +53,6 @@ public:
 
 private:
     fs::path copyOf(const File& file) const { return staging_.mirror() / file.path; }
-
-    std::uint64_t expectedBytes(const File& file) const {
-        const std::uint64_t had = stampOf(copyOf(file)).value_or(FileStamp{}).size;
-        return had >= smallestExtendedBySftp && had < file.size ? file.size - had : file.size;
-    }
 
     SftpReading extend(const File& file, const std::shared_ptr<GrowingCopy>& growing) {
         const auto take = [this, growing](std::string_view bytes) {

@@ -1,13 +1,7 @@
 #include "readers/storage/ssh/sftp_walk.h"
 
-#include "model/util/text.h"
-
 namespace trialview {
 namespace {
-
-bool liesIn(const fs::path& path, const fs::path& folder) {
-    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
 
 class SftpWalk {
 public:
@@ -76,13 +70,14 @@ private:
     void takeFile(const Folder& folder, const std::string& name, const SftpEntry& entry) {
         if (name.starts_with('.')) return;
         std::optional<Weight> weight = filter_.takesAllIn(folder.scope) ? Weight::Log : filter_.weightOf(name);
-        if (lowered(name).ends_with(".tar.gz") || lowered(name).ends_with(".tgz")) weight = Weight::Checkpoint;
+        if (modelArchives_.matches(name)) weight = Weight::Checkpoint;
         if (weight)
             tree_.files.push_back({folder.path / name, folder.real / name, entry.size, entry.modifiedNanos, *weight});
     }
 
     SftpChannel& channel_;
     const FileFilter& filter_;
+    const Glob modelArchives_{modelArchiveGlob};
     RemoteTree tree_;
     std::map<fs::path, Folder> links_;
     std::vector<fs::path> walked_;

@@ -51,7 +51,8 @@ public:
 
 private:
     Result<void> start(bool asSubsystem) {
-        ChildProcess::Setup setup{.errors = STDERR_FILENO};
+        ChildProcess::Setup setup;
+        int errors = STDERR_FILENO;
         if (request_.onPrompt) {
             auto variables = askpass_.listen();
             if (!variables) return tl::make_unexpected(variables.error());
@@ -61,7 +62,7 @@ private:
         // On a terminal, what ssh says belongs with its prompts.
         if (request_.onPrompt || ::isatty(STDERR_FILENO) == 0) {
             connection_.errors = memoryFile();
-            setup.errors = connection_.errors.number();
+            errors = connection_.errors.number();
         }
         // The user's configuration decides all but what suits only a shell.
         std::vector<std::string> arguments{"ssh",
@@ -74,7 +75,7 @@ private:
                                            "-oServerAliveInterval=15"};
         if (asSubsystem) arguments.emplace_back("-s");
         arguments.insert(arguments.end(), {"--", destination_, std::string(asSubsystem ? "sftp" : sftpServerCommand)});
-        auto process = ChildProcess::start(arguments, ChildProcess::Errors::Discard, setup);
+        auto process = ChildProcess::start(arguments, errors, setup);
         if (!process) return failure("cannot run ssh: {}", process.error());
         connection_.process = std::move(*process);
         connection_.process->send(sftpPacket(SftpType::Init, sftpVersion, {}));
