@@ -38,24 +38,37 @@ private:
         std::uint64_t start = 0, end = 0;
     };
 
+    /// Cores differ in speed, so each gets several pieces, unless setting all series up again would cost more.
+    std::size_t piecesFor(std::uint64_t bytes, std::size_t threads) {
+        constexpr std::uint64_t mostForEach = 4, bytesWorthASeries = 1 << 20;
+        const std::uint64_t worthwhile =
+            std::max(smallestPiece_, decoder_.builder().facts().scalars.size() * bytesWorthASeries);
+        const std::uint64_t forEach = std::clamp<std::uint64_t>(bytes / threads / worthwhile, 1, mostForEach);
+        return std::clamp<std::uint64_t>(bytes / smallestPiece_, 1, threads * forEach);
+    }
+
     void readInPieces(const ReadRequest& request, std::uint64_t limit) {
         const std::uint64_t from = cursor_;
-        const std::size_t count = std::clamp<std::uint64_t>((limit - from) / smallestPiece_, 1, request.threads);
+        const std::size_t count = piecesFor(limit - from, request.threads);
         const auto boundary = [&](std::size_t i) { return i == count ? limit : from + (limit - from) / count * i; };
         const EventFileMemory memory = decoder_.memory();
         std::vector<Piece> pieces(count);
-        parallelFor(count, [&](std::size_t i) {
-            if (i == 0) {
-                cursor_ = decoder_.decode(request.file, from, boundary(1), request.stop);
-                return;
-            }
-            const auto start =
-                RecordSearch(request.file, setup_.dialect, request.stop).firstIn(boundary(i), boundary(i + 1));
-            if (!start) return;
-            pieces[i].start = *start;
-            pieces[i].end =
-                pieces[i].decoder.emplace(setup_, memory).decode(request.file, *start, boundary(i + 1), request.stop);
-        });
+        parallelFor(
+            count,
+            [&](std::size_t i) {
+                if (i == 0) {
+                    cursor_ = decoder_.decode(request.file, from, boundary(1), request.stop);
+                    return;
+                }
+                const auto start =
+                    RecordSearch(request.file, setup_.dialect, request.stop).firstIn(boundary(i), boundary(i + 1));
+                if (!start) return;
+                pieces[i].start = *start;
+                pieces[i].end = pieces[i]
+                                    .decoder.emplace(setup_, memory)
+                                    .decode(request.file, *start, boundary(i + 1), request.stop);
+            },
+            request.threads);
         // A piece counts only if the one before it ends exactly at its start: a tensor's bytes can look like records.
         for (std::size_t i = 1; i < count; ++i) {
             Piece& piece = pieces[i];
