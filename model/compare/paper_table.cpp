@@ -104,6 +104,9 @@ std::vector<PaperCell> printedResults(const RunTable& table, std::size_t column,
         const bool isBest = !isStep && table.rows.size() > 1 && !leading.empty() && !cell.diverged &&
                             cell.number == table.rows[leading.front()].cells[column].number;
         cells[row] = {withDecimals(*cell.number, decimals), true, isBest, cell.diverged};
+        // Far below the others, as the best loss may be, it would read as zero.
+        if (!style.decimals && *cell.number != 0 && parseDouble(cells[row].text) == 0)
+            cells[row].text = fmt::format("{:.1e}", *cell.number);
         if (!cell.spread || cell.spread->count < 2) continue;
         if (style.spread == SpreadKind::MinToMax) {
             cells[row].extremes = {withDecimals(cell.spread->min, decimals), withDecimals(cell.spread->max, decimals)};

@@ -53,6 +53,14 @@ private slots:
         QVERIFY(contains(text, "the best group (lr=0.001) is within noise of the next (lr=0.01)"));
     }
 
+    void aTinyResultDoesNotReadAsZero() {
+        const ScratchFolder folder;
+        for (const char* loss : {"2.036", "1.5", "0.000032"})
+            folder.write(fmt::format("run{}/metrics.csv", loss[0]), fmt::format("step,loss\n1,3\n2,{}\n", loss));
+        const std::string text = runProgram({"compare", folder.path(), "--format=markdown"}).out;
+        QVERIFY2(contains(text, "**3.2e-05**") && contains(text, " 1.500 "), text.c_str());
+    }
+
     void aPivotHasOneParamDownAndOneAcross() {
         const std::string text =
             compare({"--pivot=lr,w", "--metric=val/loss", "--format=markdown", "--spread=sem", "--decimals=2"}).out;
