@@ -10,6 +10,17 @@
 namespace trialview {
 namespace {
 
+/// A log may give one metric twice in a mode: `Loss` for its batches, and `Train Loss` for its epochs.
+bool isSecondName(const ChartPart& part, std::size_t index) {
+    const FoundSeries& found = part.found[index];
+    const SeriesId& id = found.series.id;
+    return found.member.empty() && std::any_of(part.found.data(), &found, [&](const FoundSeries& earlier) {
+               const SeriesId& other = earlier.series.id;
+               return earlier.curve == found.curve && other.mode == id.mode && other.worker == id.worker &&
+                      other.metric == id.metric && other.name != id.name;
+           });
+}
+
 class ChartBuilder {
 public:
     ChartBuilder(const ChartSpec& spec, const ChartInputs& inputs, std::string xAxis, const ChartMemo* previous,
@@ -62,7 +73,7 @@ private:
         describeReadings(part, bundles, selection_.grouped);
         for (const std::vector<std::size_t>& bundle : bundles) {
             // Styling also gives out the variants, which must not depend on which runs have marks.
-            const Curve look = styledCurve(*part.run, part.found[bundle.front()]);
+            const Curve look = styledCurve(*part.run, part.found[bundle.front()], isSecondName(part, bundle.front()));
             if (selection_.grouped) continue;
             for (const std::size_t i : bundle) addAttempts(part, i, look, earlier, bundle.size() > 1);
             if (bundle.size() > 1) addMeanOfWorkers(part, bundle, look, earlierMeans);
@@ -71,7 +82,7 @@ private:
     }
 
     /// Colour tells runs apart and dashes modes. With a single run, colour is free for the modes and metrics.
-    Curve styledCurve(const ChosenRun& run, const FoundSeries& found) {
+    Curve styledCurve(const ChosenRun& run, const FoundSeries& found, bool needsItsName = false) {
         const SeriesId& id = found.series.id;
         // A word can stand for several whole keys, which must then be told apart.
         const bool several = spec_.curves.size() > 1 || id.metric.ends_with(" " + spec_.curves[found.curve].metric);
@@ -81,6 +92,7 @@ private:
             what = EpochTable::Heading{id.mode, found.member.empty() ? id.metric : spec_.curves[found.curve].title()}
                        .title() +
                    (rightAxis ? " (right)" : "");
+        if (needsItsName) what = id.name;
         const std::string& who = selection_.grouped ? run.group : memo_.labels->of(run);
         const bool worker = !selection_.grouped && severalWorkers_;
         Curve curve{.run = selection_.grouped ? RunId() : run.id(), .rightAxis = rightAxis};
@@ -89,7 +101,9 @@ private:
         if (!found.member.empty()) return styledMember(std::move(curve), found, who, detail);
         curve.label = detail.empty() ? who : who + " \u00b7 " + detail;
         std::size_t variant = id.mode == Mode::Global ? 0 : static_cast<std::size_t>(id.mode);
-        if (several || worker) variant = memo_.variants.try_emplace(detail, memo_.variants.size()).first->second;
+        if (several || worker || needsItsName)
+            variant = memo_.variants.try_emplace(detail, memo_.variants.size()).first->second;
+        if (needsItsName && !several && !worker) variant += static_cast<std::size_t>(Mode::Predict);
         if (selection_.runs.size() == 1 || (several && selection_.order.size() == 1)) {
             curve.legendLabel = detail;
             curve.color = variant == 0 ? run.note.color.value_or(0) : variant % paletteSize;

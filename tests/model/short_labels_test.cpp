@@ -43,6 +43,16 @@ private slots:
         }));
     }
 
+    void twoNamesOfOneMetricAreToldApart() {
+        ScalarSeries ofEpochs = seriesOver("Loss", Mode::Train, 0, 30, 10, healthyLoss);
+        ofEpochs.id.name = "Train Loss";
+        const ChartData chart =
+            chartOfRuns("Loss", {runWith("a", {seriesOver("Loss", Mode::Train, 0, 30, 1, healthyLoss), ofEpochs})});
+        QCOMPARE(chart.curves[0].legendLabel, "train");
+        QCOMPARE(chart.curves[1].legendLabel, "Train Loss");
+        QVERIFY(chart.curves[0].color != chart.curves[1].color);
+    }
+
     void runsWithOneLabelAreToldApartOnCharts() {
         std::vector<RunPtr> runs;
         for (const char* name : {"lr=0.1_seed=1", "lr=0.1_seed=2", "lr=0.3_seed=1"})

@@ -89,7 +89,11 @@ QVariant DataTableModel::headerData(int section, Qt::Orientation orientation, in
     const HeadingSwitch button = found != content_.switches.end() ? found->second : HeadingSwitch{};
     const auto headingAbove = [&](const QString& line) { return line.isEmpty() ? heading : heading + '\n' + line; };
     if (role == Qt::TextAlignmentRole && content_.rows > 0) {
-        const bool isNumber = content_.cell(0, static_cast<std::size_t>(section)).value.number.has_value();
+        // The first rows may have no value here.
+        constexpr std::size_t rowsLookedAt = 20;
+        bool isNumber = false;
+        for (std::size_t row = 0; row < std::min(content_.rows, rowsLookedAt) && !isNumber; ++row)
+            isNumber = content_.cell(row, static_cast<std::size_t>(section)).value.number.has_value();
         return static_cast<int>(Qt::AlignVCenter | (isNumber ? Qt::AlignRight : Qt::AlignLeft));
     }
     if (role == Qt::DisplayRole) return headingAbove(button.text);

@@ -1,11 +1,6 @@
 #include "readers/formats/console/namesakes.h"
 
 namespace trialview {
-namespace {
-
-constexpr std::string_view ofEpoch = "epoch";
-
-}  // namespace
 
 std::string Namesakes::qualifierOf(const Use& use, LogPoints::TrackId plain, const LogSink& sink, LogContext& context) {
     const std::string& title = use.shape.meaning().title;
@@ -20,7 +15,7 @@ std::string Namesakes::qualifierOf(const Use& use, LogPoints::TrackId plain, con
     // An evaluation measures the same, whether a step or the end of an epoch called for it.
     if (owner.printsSteps && !printsSteps && !use.shape.meaning().evaluates && !isEvaluation(use.mode) && use.moment &&
         !std::isnan(use.moment->epoch) && sink.points.countOf(plain) > 1)
-        return std::string(ofEpoch);
+        return "epoch";
     if (use.moment && !sink.points.contradicts(plain, use.moment->step, use.number)) return {};
     if (title == owner.title) return printsSteps && owner.printsSteps && keys != owner.keys ? "2" : "";
     // Of two that begin together, neither is the main one.
@@ -46,9 +41,7 @@ LogPoints::TrackId Namesakes::trackFor(const Use& use, const LogSink& sink, LogC
     const MarkedName marked = splitModeMarker(use.value.name, use.mode);
     const Mode mode = use.mode != Mode::Global ? use.mode : marked.mode;
     chosen->second = sink.points.trackFor(sink.builder, {name, 0, mode}, sink.worker, tier);
-    // An epoch's mean belongs on the chart of its batches.
-    sink.builder.track(chosen->second).key.stem =
-        (use.value.stem.empty() ? marked.metric : use.value.stem) + (qualifier == ofEpoch ? "" : ending);
+    sink.builder.track(chosen->second).key.stem = (use.value.stem.empty() ? marked.metric : use.value.stem) + ending;
     return chosen->second;
 }
 
