@@ -361,6 +361,8 @@ private slots:
             "global acc 1:0.5 2:0.75 3:0.25");
         row("a setting in the key", "Epoch 1 recall (k=5): 0.5\nEpoch 1 recall (k=9): 0.75\n",
             "global recall (k=5) 1:0.5; global recall (k=9) 1:0.75");
+        row("a field in brackets", "step 1 (eps=0.5): loss 2.5\nstep 2 (eps=0.25): loss 1.5\n",
+            "global eps 1:0.5 2:0.25; global loss 1:2.5 2:1.5");
         row("a field with no value yet",
             "least:None, loss:5.5\nleast:5.5, loss:4.5\nleast:5.5, loss:3.5\nleast:5.5, loss:2.5\nleast:5.5, "
             "loss:1.5\n",

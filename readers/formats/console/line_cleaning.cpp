@@ -289,8 +289,7 @@ std::vector<std::string_view> recordsRunTogether(std::string_view message) {
         message.remove_prefix(next);
     }
     records.push_back(message);
-    // `Epoch 3: loss 2.5, best at Epoch 2` is one record.
-    // An `e` may be an exponent's.
+    // `Epoch 3: loss 2.5, best at Epoch 2` is one record. An `e` may be an exponent's.
     const auto lettersOf = [](std::string_view record) {
         std::string letters;
         std::ranges::copy_if(record, std::back_inserter(letters), [](char c) { return isLetter(c) && c != 'e'; });

@@ -232,8 +232,12 @@ bool isInKey(std::string_view line, const LineNumber& number) {
     if (!line.substr(number.end).starts_with("):") || !line.substr(0, number.begin).ends_with('=')) return false;
     const std::string_view before = line.substr(0, number.begin - 1);
     const std::size_t open = before.find_last_of("(,= ");
-    return open != std::string_view::npos && before[open] == '(' &&
-           counterNamed(before.substr(open + 1)) == Counter::None;
+    if (open == std::string_view::npos || before[open] != '(') return false;
+    // In `step 5 (lr=0.1): loss 2.5` it is a field.
+    const std::string_view key = before.substr(open + 1), after = trimmed(line.substr(number.end + 2));
+    LineNumber value;
+    return counterNamed(key) == Counter::None && !mentionsAny(key, {"lr", "loss"}) && !after.empty() &&
+           takeAnyNumber(after, 0, value);
 }
 
 }  // namespace
