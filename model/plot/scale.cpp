@@ -42,9 +42,16 @@ std::string tickLabel(double value, double stride, double size) {
     return fmt::format("{:.{}f}", value, std::max(0, -last));
 }
 
+/// One tick gives no scale to the parts of an epoch. It is enough for a lone epoch, which lies in the middle.
+bool suitsWholeTicks(Range range) {
+    const double first = std::ceil(range.low);
+    return first + 1 <= range.high || std::abs(first - (range.low / 2 + range.high / 2)) < 1e-9;
+}
+
 std::vector<Tick> evenTicks(Range range, int wanted, TickKind kind) {
     const double least = (range.high / 2 - range.low / 2) / wanted * 2;
-    double stride = std::max(roundStride(least), kind == TickKind::Whole ? 1.0 : 0.0);
+    const bool isWhole = kind == TickKind::Whole || (kind == TickKind::Epochs && suitsWholeTicks(range));
+    double stride = std::max(roundStride(least), isWhole ? 1.0 : 0.0);
     if (kind == TickKind::Duration && least > 10) {
         constexpr std::array<double, 13> clock{15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200};
         const auto* const fitting = std::ranges::lower_bound(clock, least);
@@ -88,7 +95,8 @@ std::vector<Tick> logTicks(Range range, int wanted, TickKind kind) {
         for (const double factor : factors) {
             const double value = factor * std::pow(10.0, decade);
             const bool oneDigit = factor == std::floor(factor);
-            if (decade % every != 0 || !range.contains(value) || (kind == TickKind::Whole && decade == 0 && !oneDigit))
+            if (decade % every != 0 || !range.contains(value) ||
+                ((kind == TickKind::Whole || kind == TickKind::Epochs) && decade == 0 && !oneDigit))
                 continue;
             ticks.push_back({value, tickLabel(value, oneDigit ? value : value / 10, value)});
         }

@@ -47,7 +47,7 @@ struct Tick {
     bool operator==(const Tick&) const = default;
 };
 
-enum class TickKind : std::uint8_t { Real, Whole, Duration };
+enum class TickKind : std::uint8_t { Real, Whole, Epochs, Duration };
 
 /// Round values inside the range, about `wanted` of them, with labels that differ.
 std::vector<Tick> ticksOf(const Scale& scale, int wanted, TickKind kind = TickKind::Real);

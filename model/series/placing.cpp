@@ -7,21 +7,25 @@
 namespace trialview {
 namespace {
 
+double partOfEpoch(double epoch) { return std::isfinite(epoch) ? epoch - std::floor(epoch) : 0; }
+
 class Placer {
 public:
-    Placer(const Points& points, std::span<const Lap> laps, bool spreads)
-        : points_(points), laps_(laps), spreads_(spreads) {}
+    Placer(const Points& points, std::span<const Lap> laps, Placing placing)
+        : points_(points), laps_(laps), placing_(placing) {}
 
     /// For the points of a block that begins at `position`, from its point `from` on.
     void fill(const Block& block, std::size_t position, std::size_t from, std::span<double> places) const {
         auto lap = std::ranges::upper_bound(laps_, position + from, {}, &Lap::end);
+        const bool spreads = placing_ == Placing::Spread || placing_ == Placing::SpreadInEpoch;
         Share share;
         for (std::size_t i = 0; i < places.size(); ++i) {
             const std::size_t index = position + from + i;
             if (index >= lap->end) ++lap;
-            if (spreads_ && index >= share.end) share = shareAround(index, *lap);
+            if (spreads && index >= share.end) share = shareAround(index, *lap);
             places[i] =
                 block.step.at(from + i) + lap->shift + share.distance * static_cast<double>(index - share.begin);
+            if (placing_ == Placing::AtEpoch) places[i] += partOfEpoch(block.epoch.at(from + i));
         }
     }
 
@@ -59,12 +63,12 @@ private:
                     gapTo(begin - 1) / std::max(count, static_cast<double>(begin - firstAt(begin - 1, lap)))};
         const bool isOnlyStep = points_.stepAt(0) == step && points_.stepAt(points_.size() - 1) == step &&
                                 std::ranges::all_of(laps_, [](const Lap& other) { return other.shift == 0; });
-        return {begin, end, isOnlyStep ? 1 : 1 / count};
+        return {begin, end, isOnlyStep && placing_ == Placing::Spread ? 1 : 1 / count};
     }
 
     IndexedPoints points_;
     std::span<const Lap> laps_;
-    bool spreads_;
+    Placing placing_;
 };
 
 BlockPtr recalledBlock(BlockMemo* memo, BlockMemo::Key key, const std::function<BlockPtr()>& make) {
@@ -78,8 +82,19 @@ BlockPtr recalledBlock(BlockMemo* memo, BlockMemo::Key key, const std::function<
 
 }  // namespace
 
-Points placed(const Points& points, std::span<const Lap> laps, bool spreads, BlockMemo* memo) {
-    const Placer placer(points, laps, spreads);
+bool hasPartialEpochs(const Points& points) {
+    if (points.empty()) return false;
+    // The first points tell, so that an append does not cost by the series.
+    constexpr std::size_t enough = 64;
+    const Block& first = *points.blocks().front();
+    for (std::size_t i = 0; i < std::min(first.size, enough); ++i) {
+        if (partOfEpoch(first.epoch.at(i)) > 0) return true;
+    }
+    return false;
+}
+
+Points placed(const Points& points, std::span<const Lap> laps, Placing placing, BlockMemo* memo) {
+    const Placer placer(points, laps, placing);
     Points result;
     std::size_t position = 0;
     for (const BlockPtr& block : points.blocks()) {
@@ -88,10 +103,11 @@ Points placed(const Points& points, std::span<const Lap> laps, bool spreads, Blo
             std::ranges::count_if(std::span(std::ranges::upper_bound(laps, position, {}, &Lap::end),
                                             std::ranges::lower_bound(laps, position + block->size, {}, &Lap::begin)),
                                   [](const Lap& lap) { return lap.shift != 0; });
-        const BlockMemo::Key key{BlockMemo::Task::Placing,
-                                 {block},
-                                 {placer.bitsAt(*block, position, 0), placer.bitsAt(*block, position, block->size - 1),
-                                  placer.bitsAt(*block, position, block->size / 2), lapsIn, spreads ? 1 : 0}};
+        const BlockMemo::Key key{
+            BlockMemo::Task::Placing,
+            {block},
+            {placer.bitsAt(*block, position, 0), placer.bitsAt(*block, position, block->size - 1),
+             placer.bitsAt(*block, position, block->size / 2), lapsIn, static_cast<std::int64_t>(placing)}};
         result.append(recalledBlock(memo, key, [&] {
             std::vector<double> places(block->size);
             placer.fill(*block, position, 0, places);

@@ -27,8 +27,10 @@ public:
         timeline_.spreads = chosen != Reading::Plain && (chosen == Reading::Unstepped || stepsAreShared(stretches));
         timeline_.reading = chosen.value_or(weightiestReading());
 
+        const Placing placing = placingFor(chosen);
+        timeline_.spreads = timeline_.spreads && placing != Placing::AtEpoch;
         const Points all =
-            timeline_.wraps || timeline_.spreads ? placed(written_, laps_, timeline_.spreads, memo) : written_;
+            timeline_.wraps || placing != Placing::AtStep ? placed(written_, laps_, placing, memo) : written_;
         const IndexedPoints indexed(all);
         for (const Attempt& attempt : attempts_) {
             Timeline::Attempt& shown =
@@ -47,6 +49,13 @@ private:
     };
 
     double stepAt(std::size_t index) const { return static_cast<double>(points_.stepAt(index)); }
+
+    Placing placingFor(std::optional<Reading> chosen) const {
+        const bool byEpochs = timeline_.evidence.stepsAreEpochs;
+        if (byEpochs && chosen != Reading::Plain && hasPartialEpochs(written_)) return Placing::AtEpoch;
+        if (!timeline_.spreads) return Placing::AtStep;
+        return byEpochs ? Placing::SpreadInEpoch : Placing::Spread;
+    }
 
     void add(const Stretch& stretch, bool mayTakeUpOlder) {
         if (stretch.turn == Turn::BeginsAgain) attempts_.emplace_back();
@@ -161,7 +170,8 @@ std::optional<Reading> readingNamed(std::string_view name) {
 }
 
 TimelinePtr timelineOf(const Points& points, StepEvidence evidence, std::optional<Reading> chosen, BlockMemo* memo) {
-    const bool isPlain = !chosen && evidence.starts.empty() && !evidence.hasOtherWorkers && points.stepsRise();
+    const bool isPlain = !chosen && evidence.starts.empty() && !evidence.hasOtherWorkers && points.stepsRise() &&
+                         !(evidence.stepsAreEpochs && hasPartialEpochs(points));
     if (isPlain || points.empty()) return nullptr;
     auto timeline = std::make_shared<Timeline>();
     timeline->evidence = std::move(evidence);

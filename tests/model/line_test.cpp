@@ -113,6 +113,8 @@ private slots:
         QCOMPARE(labelsOf({0, 1}, false), "0|0.2|0.4|0.6|0.8|1.0");
         QCOMPARE(labelsOf({0, 1e6}, false), "0|0.2M|0.4M|0.6M|0.8M|1M");
         QCOMPARE(labelsOf({0, 2}, false, TickKind::Whole), "0|1|2");
+        QCOMPARE(labelsOf({6.5, 7.5}, false, TickKind::Epochs), "7");
+        QCOMPARE(labelsOf({0.1, 1.1}, false, TickKind::Epochs), "0.2|0.4|0.6|0.8|1.0");
         QCOMPARE(labelsOf({1e-5, 0.2}, true), "1e-5|1e-4|0.001|0.01|0.1");
         QCOMPARE(labelsOf({2.1, 2.55}, true), "2.1|2.2|2.3|2.4|2.5");
         QCOMPARE(labelsOf({2.3, 11}, true), "3|4|5|6|8|10");

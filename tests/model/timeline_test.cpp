@@ -18,7 +18,7 @@ class TimelineTest : public QObject {
     };
 
     /// `3` is a step, and `3@1` one in epoch 1. `|` is a start, and `|2` one that purges from step 2. With a leading
-    /// `!`, all starts are known. A block ends after `blockSize` points.
+    /// `!`, all starts are known, and with `e`, steps are epochs. A block ends after `blockSize` points.
     static Written parsed(std::string_view text, std::size_t blockSize = 100) {
         Written written;
         std::vector<Point> block;
@@ -26,7 +26,8 @@ class TimelineTest : public QObject {
         for (const std::string_view word : split(text, ' ')) {
             if (word == "!") written.evidence.startsAreKnown = true;
             if (word.starts_with('|')) written.evidence.starts.push_back({count, parseInteger(word.substr(1))});
-            if (word == "!" || word.starts_with('|')) continue;
+            if (word == "e") written.evidence.stepsAreEpochs = true;
+            if (word == "!" || word == "e" || word.starts_with('|')) continue;
             const std::vector<std::string_view> parts = split(word, '@');
             const std::int64_t step = parseInteger(parts[0]).value_or(0);
             const double epoch = parseDouble(parts.size() > 1 ? parts[1] : "").value_or(notANumber);
@@ -110,6 +111,9 @@ private slots:
         row("a wrapping job, relaunched", "! 0 1 2 0 1 2 | 0 1 2 0 1", "wrapping: 0 1 2 3 4 5 / 0 1 2 3 4");
         row("a wrapping job, resumed within a lap", "! 0 1 2 3 0 1 2 | 2 3", "wrapping: 0 1 2 3 4 5 6 7 8");
 
+        row("only one epoch", "e 1 1 1 1", "unstepped: 1 1.25 1.5 1.75");
+        row("parts of one epoch", "e 0@0.1 0@0.2 0@0.9", "unstepped: 0.1 0.2 0.9");
+        row("parts of several epochs", "e 0@0.5 1@1 2@2.25", "plain: 0.5 1 2.25");
         row("only one step", "4 4 4", "unstepped: 4 5 6");
         row("the epoch as the step", "0 0 0 0 2 2 2 2 4 4", "unstepped: 0 0.5 1 1.5 2 2.5 3 3.5 4 4.5");
         row("the epoch as the step, resumed", "! 0 0 1 1 2 | 2 2 3 3", "resumed: 0 0.5 1 1.5 2 2.5 3 3.5 (2)");
