@@ -53,6 +53,11 @@ private slots:
         row("the job's own wins",
             "epoch 001: 3 / 7 loss=2.5, num_updates=2\nepoch 002: 3 / 7 loss=2.5, num_updates=9\n",
             "global loss 2:2.5 9:2.5");
+        row("after the epoch's fraction", "[1/2] 0, loss: 3.5\n[1/2] 50, loss: 2.5\n[2/2] 100, loss: 1.5\n",
+            "global loss 0:3.5 50:2.5 100:1.5");
+        row("run into Chinese",
+            "当前Batch：5/8 | 当前epoch:0/9 | loss：2.5\n当前Batch：5/8 | 当前epoch:1/9 | loss：1.5\n",
+            "global loss 5:2.5 13:1.5");
         row("bare", "[0]\ttrain-rmse:0.5\n[1]\ttrain-rmse:0.25\n", "train train-rmse 0:0.5 1:0.25");
         row("a variable's name", "batch_index=64 loss=2.5\nbatch_index=128 loss=1.5\n", "global loss 64:2.5 128:1.5");
         row("ordinal", "1st epoch, loss is 2.5\n2nd epoch, loss is 1.5\n", "global loss 1:2.5 2:1.5");
@@ -361,6 +366,20 @@ private slots:
             "global acc 1:0.5 2:0.75 3:0.25");
         row("a setting in the key", "Epoch 1 recall (k=5): 0.5\nEpoch 1 recall (k=9): 0.75\n",
             "global recall (k=5) 1:0.5; global recall (k=9) 1:0.75");
+        row("numbered keys",
+            "step 1 Stage 0 = 3.5(3.5)\tStage 1 = 2.5(2.5)\nstep 2 Stage 0 = 1.5(2.5)\tStage 1 = 0.5(1.5)\n",
+            "global Stage 0 1:3.5 2:1.5; global Stage 1 1:2.5 2:0.5");
+        row("a number for each class",
+            "Epoch 1\nmIoU: 2.5\nIoU: 1.5 2.5 3.5 0.5\nEpoch 2\nmIoU: 3.5\nIoU: 2.5 3.5 4.5 0.5\n",
+            "global mIoU 1:2.5 2:3.5");
+        row("a mode in the last word", "Epoch 1 avg. test_loss 2.5\nEpoch 2 avg. test_loss 1.5\n",
+            "test avg. test_loss 1:2.5 2:1.5");
+        row("a pass in the shape of training",
+            "Epoch 1/2\nstep 2/4 - loss: 5.5\nstep 4/4 - loss: 4.5\nEval begin...\nstep 1/2 - loss: 9.5\nstep 2/2 - "
+            "loss: 3.5\n"
+            "Epoch 2/2\nstep 2/4 - loss: 2.5\nstep 4/4 - loss: 1.5\nEval begin...\nstep 1/2 - loss: 9.5\nstep 2/2 - "
+            "loss: 0.5\n",
+            "eval loss 4:3.5 8:0.5; train loss 2:5.5 4:4.5 6:2.5 8:1.5");
         row("a field in brackets", "step 1 (eps=0.5): loss 2.5\nstep 2 (eps=0.25): loss 1.5\n",
             "global eps 1:0.5 2:0.25; global loss 1:2.5 2:1.5");
         row("a field with no value yet",

@@ -59,8 +59,10 @@ std::string takeKey(std::string_view& text, bool hasMark) {
     for (std::string_view rest = text;;) {
         std::string_view word = lastKeyWord(rest);
         std::string_view before = rest.substr(0, rest.size() - word.size());
-        const bool isRank =
-            !word.empty() && allDigits(word) && equalsIgnoringCase(lastKeyWord(withoutFinalSpaces(before)), "top");
+        // Digits that were not taken for a number are those of `top 5` or `Stage 0 =`.
+        const std::string_view numbered = lastKeyWord(withoutFinalSpaces(before));
+        const bool isRank = !word.empty() && allDigits(word) &&
+                            (equalsIgnoringCase(numbered, "top") || (hasMark && key.empty() && hasLetter(numbered)));
         // The `cpu` of `device=cpu loss=2`, but not the key in `====Epoch 1` or `val=acc=0.5`.
         const bool isTextValue = before.ends_with('=') && before != "=" && !before.ends_with("==") &&
                                  !(hasMark && key.empty() && namesMeasure(word));

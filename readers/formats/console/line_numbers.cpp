@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "model/util/text.h"
+#include "readers/formats/console/log_words.h"
 
 namespace trialview {
 namespace {
@@ -240,6 +241,28 @@ bool isInKey(std::string_view line, const LineNumber& number) {
            takeAnyNumber(after, 0, value);
 }
 
+/// In `Stage 0 = 3.5  Stage 1 = 2.5`, a word is numbered to tell fields apart.
+bool numbersItsKey(std::string_view line, const LineNumber& number) {
+    const auto isMarkedAt = [&](std::size_t end) {
+        const std::string_view rest = trimmed(line.substr(end));
+        return (rest.starts_with('=') || rest.starts_with(':')) && isDigit(Characters{trimmed(rest.substr(1))}[0]);
+    };
+    const std::string_view before = line.substr(0, number.begin);
+    if (!number.isWhole() || !isMarkedAt(number.end) || !before.ends_with(' ')) return false;
+    std::size_t begin = before.size() - 1;
+    while (begin > 0 && isLetter(before[begin - 1])) --begin;
+    const std::string_view word = before.substr(begin);
+    if (word.size() == 1 || counterKeyOf(trimmed(word), true)) return false;
+    constexpr std::size_t reach = 100;
+    const std::string_view near = line.substr(0, number.end + reach);
+    for (std::size_t at = near.find(word, begin - std::min(begin, reach)); at != std::string_view::npos;
+         at = near.find(word, at + 1)) {
+        const std::size_t end = Characters{line}.afterDigits(at + word.size());
+        if (at != begin && end > at + word.size() && isMarkedAt(end)) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 bool takeNumberAt(std::string_view line, std::size_t at, LineNumber& number) {
@@ -252,7 +275,7 @@ void findNumbers(std::string_view line, std::vector<LineNumber>& numbers) {
         const bool mayBegin = isDigit(c) || c == '-' || c == '+' || c == '.' || lowered(c) == 'n' || lowered(c) == 'i';
         const bool isDimension = (c == '2' || c == '3') && line.substr(at + 1).starts_with("D ");
         if (LineNumber number; mayBegin && !isDimension && takeNumberAt(line, at, number)) {
-            if (!isInKey(line, number)) numbers.push_back(number);
+            if (!isInKey(line, number) && !numbersItsKey(line, number)) numbers.push_back(number);
             at = number.end;
         } else {
             at = continuesWord(c) ? endOfWord({line}, at) : at + 1;

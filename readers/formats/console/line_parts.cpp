@@ -54,7 +54,13 @@ bool LineParts::isValueOf(std::string_view key, std::size_t i, bool isSpaced) co
                               {".py", ".cc", ".h", ".cpp", ".cu"}) ||
                       isOneOf(key, {"line", "lineno"}) || lastWord == "cuda" || lastWord.starts_with('/'));
     const bool isSpacedPlace = isSpaced && lastWord.ends_with(".py");
-    const bool isInList = hasNext && (gap == "," || (text.bracket != '\0' && isOnly(gap, ", ")));
+    // `IoU: 42.6 0.0 82.4` has one number for each class.
+    const auto isLikeNeighbour = [&](std::size_t k) {
+        return k < numbers.size() && isOnly(gaps[k], " ") && numbers[k].form == LineNumber::Form::Decimal;
+    };
+    const bool isInRow =
+        !numbers[i].isWhole() && isLikeNeighbour(i + 1) && isLikeNeighbour(i + 2) && isLikeNeighbour(i + 3);
+    const bool isInList = isInRow || (hasNext && (gap == "," || (text.bracket != '\0' && isOnly(gap, ", "))));
     const bool isDuration = hasNext && isLargeTimeUnit(after.unit) && isOnly(after.between, ", ") && after.key.empty();
     const bool isInName =
         after.unitIsAttached && (after.unit.starts_with('_') || std::ranges::any_of(after.unit, isDigit));

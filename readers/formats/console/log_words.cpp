@@ -28,7 +28,16 @@ std::string_view withoutIndexWords(std::string_view word) {
     return isOneOf(first, {"cur", "curr", "current", "i"}) ? second : word;
 }
 
+/// Chinese has no spaces, so its words run into an English one: `当前epoch`.
+std::string_view afterChinese(std::string_view word) {
+    const auto first = static_cast<std::size_t>(std::ranges::find_if(word, isLetter) - word.begin());
+    const bool isChinese = !word.empty() && static_cast<unsigned char>(word.front()) >= 0xE4;
+    const bool isTotal = contains(word, "总") || contains(word, "每") || speaksOfBestInChinese(word);
+    return isChinese && !isTotal && first < word.size() ? word.substr(first) : word;
+}
+
 std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
+    word = afterChinese(word);
     const Counter counter = counterNamed(word);
     if (const auto rank = rankOf(counter)) return CounterKey{false, *rank};
     if (counter == Counter::Epoch) return CounterKey{true, Rank::Step};

@@ -229,8 +229,9 @@ private:
         if (namesItsThings || followsEpoch || (total && text.bracket == '[' && hasFields() && !afterBare_)) {
             meaning_.counts.push_back({i, total, "", Rank::Loose});
         } else if (afterBare_ == i && isAdjacent && (total || isOnly(line_.gaps[i], ",:][ ")) &&
-                   (total || after.starts_with(']'))) {
-            // `[2, 4000]` and `[2/25][50/1583]`
+                   (total || after.starts_with(']') ||
+                    (meaning_.counts.back().total && line_.gaps[i] == "] " && after.find_first_of(",):") == 0))) {
+            // `[2, 4000]`, `[2/25][50/1583]` and `[2/25] 1300,`
             meaning_.epoch = meaning_.counts.back().number;
             meaning_.counts.back() = {i, total, "", Rank::Loose};
         } else if (!hasFields() &&
@@ -334,6 +335,11 @@ private:
         } else if (MarkedName marked = splitChineseMode(value.name); value.isMeasure && marked.mode != Mode::Global) {
             value.mode = inherited_ = marked.mode;
             value.stem = std::move(marked.metric);
+        } else if (MarkedName last = splitModeMarker(words.back());
+                   value.isMeasure && atAnEnd == Mode::Global && last.mode != Mode::Global) {
+            // `avg. test_loss`
+            value.mode = inherited_ = last.mode;
+            value.stem = value.name.substr(0, value.name.size() - words.back().size()) + last.metric;
         } else if (atAnEnd != Mode::Global) {
             value.mode = mode_ == Mode::Global ? Mode::Global : atAnEnd;
             inherited_ = Mode::Global;

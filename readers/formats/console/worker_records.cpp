@@ -293,7 +293,7 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
                                  meaning.announced == Mode::Global && !meaning.showsTraining;
     std::optional<LogMoment> moment = LogMoment{counted, std::isnan(ownEpoch) ? heading_ : ownEpoch};
     if (isAnnouncedPass) {
-        moment.reset();
+        moment = count->isNamedStep() && counted == total ? latestMoment() : std::nullopt;
     } else if (meaning.evaluates && meaning.special != Special::EstimatorEvaluation) {
         moment = momentInPass(line, *count, state, moment->epoch, context);
     } else if (leads && meaning.special != Special::EstimatorEvaluation) {
@@ -407,14 +407,19 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
                               LogContext& context) {
     const ShapeMeaning& meaning = line.shape.meaning();
     const Count* count = state.falseCounts < meaning.counts.size() ? &meaning.counts[state.falseCounts] : nullptr;
-    const bool isCounted = count != nullptr || meaning.epoch || meaning.special == Special::EstimatorRate;
+    // `step 88/88` after `Eval begin` has the shape of training's lines, and closes the pass.
+    const bool endsCountedPass =
+        count != nullptr && isEvaluation(pass_) && !meaning.evaluates && moment.origin != Origin::PrintedStep;
+    const bool isCounted =
+        (count != nullptr || meaning.epoch || meaning.special == Special::EstimatorRate) && !endsCountedPass;
     const bool closesPass = !isCounted && isEvaluation(pass_) && meaning.hasMeasure;
     const bool proven = isProven(meaning, state, sink) || (closesPass && sink.points.hasProven());
     for (std::size_t i = 0; i < meaning.values.size(); ++i) {
         const ShapeMeaning::Value& value = meaning.values[i];
         if ((count != nullptr && count->number == value.number) || (value.isSpaced && !state.hadDecimals)) continue;
         const LineNumber& number = line.numbers[value.number];
-        std::optional<LogPoints::TrackId>& track = state.tracks[i];
+        std::optional<LogPoints::TrackId> passTrack;
+        std::optional<LogPoints::TrackId>& track = endsCountedPass ? passTrack : state.tracks[i];
         if (!track || !isCounted) {
             const bool belongs =
                 isCounted || isUnderHeading_ || isAmongResults_ || value.isMarked || meaning.hasMeasure;
