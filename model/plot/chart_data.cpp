@@ -252,7 +252,7 @@ private:
         const std::string& xAxis = parts_.xAxis();
         data.xTitle = data.xUnit = xAxis;
         const bool epochs = byEpoch > 0 && byEpoch == found;
-        if (epochs && xAxis != "index") data.xKind = TickKind::Epochs;
+        if (xAxis == "epoch" || (epochs && xAxis != "index")) data.xKind = TickKind::Epochs;
         if (xAxis == "step" || xAxis == "global-step") {
             data.xUnit = epochs ? "epochs" : "steps";
             data.xTitle = epochs ? "epoch" : stepTitle(twoCounters);
