@@ -5,6 +5,7 @@
 
 #include "model/runs/copies.h"
 #include "model/runs/timelines.h"
+#include "model/series/placing.h"
 #include "model/series/repeats.h"
 #include "model/util/parallel.h"
 #include "readers/kit/name_index.h"
@@ -266,7 +267,8 @@ void gatherSeries(RunDraft& draft, const FormatList& formats, BlockMemo& memo, R
     removeCopiesAmong(scalars, memo, draft.diagnostics);
     std::vector<TimelineRequest> requests;
     for (SourcedSeries& series : scalars) {
-        if (series.starts.empty() && series.id.worker.empty() && series.points.stepsRise()) continue;
+        const bool needsPlaces = series.epochOffset && hasPartialEpochs(series.points);
+        if (series.starts.empty() && series.id.worker.empty() && series.points.stepsRise() && !needsPlaces) continue;
         const StepEvidence known{.startsAreKnown = series.startsAreKnown,
                                  .stepsAreEpochs = series.epochOffset.has_value()};
         requests.push_back({&series.id, &series.points, series.starts,

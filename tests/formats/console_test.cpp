@@ -1,3 +1,4 @@
+#include "model/runs/timelines.h"
 #include "readers/formats/console/log_patterns.h"
 #include "readers/storage/limits.h"
 #include "tests/formats/reading.h"
@@ -105,6 +106,13 @@ private slots:
     void huggingFaceWithoutBarsCountsEpochs() {
         COMPARE_LINES(scalarsOfLog("{'loss': 0.7, 'epoch': 0.5}\n{'eval_loss': 0.6, 'epoch': 1.0}\n"),
                       "eval eval_loss 1:0.6", "train loss 0:0.7");
+    }
+
+    void dictsWithoutBarsLieAtTheirEpochs() {
+        const Loaded loaded("train.log", "{'loss': 0.7, 'epoch': 0.5}\n{'loss': 0.6, 'epoch': 1.25}\n");
+        const Points& points = currentPoints(named(loaded.run().scalars, "loss"));
+        QCOMPARE(points.front().place, 0.5);
+        QCOMPARE(points.back().place, 1.25);
     }
 
     void aLongDictIsScannedOnce() {
