@@ -58,6 +58,8 @@ private slots:
         row("run into Chinese",
             "当前Batch：5/8 | 当前epoch:0/9 | loss：2.5\n当前Batch：5/8 | 当前epoch:1/9 | loss：1.5\n",
             "global loss 5:2.5 13:1.5");
+        row("an epoch's length", "1 epoch = 82 batches\nloss: 3.5\nStep 1\nloss: 2.5\nStep 2\nloss: 1.5\n",
+            "global loss 1:2.5 2:1.5");
         row("bare", "[0]\ttrain-rmse:0.5\n[1]\ttrain-rmse:0.25\n", "train train-rmse 0:0.5 1:0.25");
         row("a variable's name", "batch_index=64 loss=2.5\nbatch_index=128 loss=1.5\n", "global loss 64:2.5 128:1.5");
         row("ordinal", "1st epoch, loss is 2.5\n2nd epoch, loss is 1.5\n", "global loss 1:2.5 2:1.5");

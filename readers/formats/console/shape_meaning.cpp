@@ -183,6 +183,9 @@ private:
         if (hasUnit || !fits ||
             (counter.rank < Rank::Episode && !counter.isEpoch && !line_.numbers[i].isWhole() && scale == 1))
             return false;
+        // `1 epoch = 82 batches` gives a length.
+        if (counter.isEpoch && i + 1 == line_.numbers.size() && isCountedThing(trimmed(line_.gaps.back())))
+            return false;
         if (mentionsAny(counter.before, {"best"}) && meaning_.hasCounter()) return true;
         noteWords(counter.before);
         if (const std::size_t space = counter.before.rfind(' '); space != std::string_view::npos &&
