@@ -40,6 +40,9 @@ void AutomaticSections::chooseKeys(const Catalog& catalog, std::string_view susp
     };
     const auto depthOf = [](const CatalogEntry* entry) { return std::ranges::count(entry->name, '/'); };
     for (auto& [role, entries] : byRole) {
+        // Beside `loss`, a metric `train_loss` is the one mean that a trainer prints at its end.
+        if (std::ranges::find(entries, "loss", &CatalogEntry::name) != entries.end())
+            std::erase_if(entries, [](const CatalogEntry* entry) { return entry->name == "train_loss"; });
         std::ranges::stable_sort(entries, {}, depthOf);
         const auto depth = depthOf(entries.front());
         const auto equals = static_cast<std::size_t>(std::ranges::count(entries, depth, depthOf));

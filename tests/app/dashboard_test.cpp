@@ -75,6 +75,15 @@ class DashboardTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aTrainersClosingMeanIsNoKeyChart() {
+        const ScratchFolder folder;
+        folder.write("train.log",
+                     "{'loss': 2.5, 'a': 1, 'b': 1, 'c': 1, 'd': 1, 'e': 1, 'epoch': 0.5}\n"
+                     "{'train_runtime': 9.5, 'train_loss': 2.5, 'epoch': 1.0}\n");
+        WindowDriver app(folder.path());
+        QCOMPARE(headingsOf(app), (QStringList{"Key charts 1", "Other metrics 7"}));
+    }
+
     void theFirstScreenIsMadeFromWhatWasLogged() {
         const Pretraining folder;
         WindowDriver app(folder.path());
