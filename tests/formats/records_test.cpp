@@ -89,7 +89,7 @@ private slots:
             "eval val_loss 2:3 4:2; train train_loss 1:2 2:1");
         row("named by the file", "losses.json", R"({"cnn": [0.9, 0.8, 0.7]})", "global cnn 0:0.9 1:0.8 2:0.7");
         row("Python's text", "h.txt", "{'loss': [0.5, nan]}", "global loss 0:0.5 1:nan");
-        row("a list on each line", "h.txt", "loss: [0.5, nan]\r\n\r\nVal loss = [0.75, 0.25]\r\n",
+        row("a list on each line", "h.txt", "History:\r\nloss: [0.5, nan]\r\n\r\nVal loss = [0.75, 0.25]\r\n",
             "eval Val loss 0:0.75 1:0.25; train loss 0:0.5 1:nan");
         row("a log that begins with a list", "h.txt", "loss: [0.5, 0.25]\nstep 1 loss: 2.5\nstep 2 loss: 1.5",
             "global loss 1:2.5 2:1.5");

@@ -153,7 +153,7 @@ std::string objectOfListLines(std::string_view text) {
         const std::string_view line = trimmed(scanner.takeWhile([](char c) { return c != '\n'; }));
         const std::size_t mark = std::min(line.find_first_of(":=\"'\\["), line.size());
         const bool isCut = scanner.rest.empty() && !object.empty() && !contains(line, "[");
-        if (line.empty() || isCut) continue;
+        if (std::ranges::none_of(line, isDigit) || isCut) continue;  // A title, or an empty line.
         const std::string_view name = trimmed(line.substr(0, mark));
         const std::string_view list = trimmed(line.substr(std::min(mark + 1, line.size())));
         const bool isList =
