@@ -91,6 +91,8 @@ private slots:
         row("Python's text", "h.txt", "{'loss': [0.5, nan]}", "global loss 0:0.5 1:nan");
         row("a list on each line", "h.txt", "History:\r\nloss: [0.5, nan]\r\n\r\nVal loss = [0.75, 0.25]\r\n",
             "eval Val loss 0:0.75 1:0.25; train loss 0:0.5 1:nan");
+        row("a list of nothing but NaN", "h.txt", "acc: [0.5, 0.25]\nloss: [nan, nan]\n",
+            "global acc 0:0.5 1:0.25; global loss 0:nan 1:nan");
         row("a log that begins with a list", "h.txt", "loss: [0.5, 0.25]\nstep 1 loss: 2.5\nstep 2 loss: 1.5",
             "global loss 1:2.5 2:1.5");
         row("pairs", "h.json", R"({"loss": [[10, 0.5], [20, 0.4]]})", "global loss 10:0.5 20:0.4");

@@ -152,8 +152,9 @@ std::string objectOfListLines(std::string_view text) {
     for (Scanner scanner{text}; !scanner.rest.empty(); scanner.take("\n")) {
         const std::string_view line = trimmed(scanner.takeWhile([](char c) { return c != '\n'; }));
         const std::size_t mark = std::min(line.find_first_of(":=\"'\\["), line.size());
-        const bool isCut = scanner.rest.empty() && !object.empty() && !contains(line, "[");
-        if (std::ranges::none_of(line, isDigit) || isCut) continue;  // A title, or an empty line.
+        const bool isCut = scanner.rest.empty() && !object.empty();
+        const bool isTitle = std::ranges::none_of(line, isDigit);
+        if ((isTitle || isCut) && !contains(line, "[")) continue;
         const std::string_view name = trimmed(line.substr(0, mark));
         const std::string_view list = trimmed(line.substr(std::min(mark + 1, line.size())));
         const bool isList =
