@@ -169,9 +169,13 @@ std::optional<Reading> readingNamed(std::string_view name) {
                                        : std::nullopt;
 }
 
+bool risesAsWritten(const Points& points, bool stepsAreEpochs) {
+    return points.stepsRise() && !(stepsAreEpochs && hasPartialEpochs(points));
+}
+
 TimelinePtr timelineOf(const Points& points, StepEvidence evidence, std::optional<Reading> chosen, BlockMemo* memo) {
-    const bool isPlain = !chosen && evidence.starts.empty() && !evidence.hasOtherWorkers && points.stepsRise() &&
-                         !(evidence.stepsAreEpochs && hasPartialEpochs(points));
+    const bool isPlain = !chosen && evidence.starts.empty() && !evidence.hasOtherWorkers &&
+                         risesAsWritten(points, evidence.stepsAreEpochs);
     if (isPlain || points.empty()) return nullptr;
     auto timeline = std::make_shared<Timeline>();
     timeline->evidence = std::move(evidence);

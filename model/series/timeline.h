@@ -57,6 +57,9 @@ struct Timeline {
 
 using TimelinePtr = std::shared_ptr<const Timeline>;
 
+/// Whether each point lies at its own step, later than the one before.
+bool risesAsWritten(const Points& points, bool stepsAreEpochs);
+
 /// Null if there is nothing to say: the steps rise, and no one chose a reading. With a memo, a series that has grown
 /// keeps the blocks of its earlier timeline.
 TimelinePtr timelineOf(const Points& points, StepEvidence evidence = {}, std::optional<Reading> chosen = std::nullopt,

@@ -5,7 +5,6 @@
 
 #include "model/runs/copies.h"
 #include "model/runs/timelines.h"
-#include "model/series/placing.h"
 #include "model/series/repeats.h"
 #include "model/util/parallel.h"
 #include "readers/kit/name_index.h"
@@ -267,10 +266,10 @@ void gatherSeries(RunDraft& draft, const FormatList& formats, BlockMemo& memo, R
     removeCopiesAmong(scalars, memo, draft.diagnostics);
     std::vector<TimelineRequest> requests;
     for (SourcedSeries& series : scalars) {
-        const bool needsPlaces = series.epochOffset && hasPartialEpochs(series.points);
-        if (series.starts.empty() && series.id.worker.empty() && series.points.stepsRise() && !needsPlaces) continue;
         const StepEvidence known{.startsAreKnown = series.startsAreKnown,
                                  .stepsAreEpochs = series.epochOffset.has_value()};
+        if (series.starts.empty() && series.id.worker.empty() && risesAsWritten(series.points, known.stepsAreEpochs))
+            continue;
         requests.push_back({&series.id, &series.points, series.starts,
                             series.recordedEvidence != nullptr ? *series.recordedEvidence : known, &series.timeline});
     }

@@ -54,7 +54,7 @@ bool LineParts::isValueOf(std::string_view key, std::size_t i, bool isSpaced) co
                               {".py", ".cc", ".h", ".cpp", ".cu"}) ||
                       isOneOf(key, {"line", "lineno"}) || lastWord == "cuda" || lastWord.starts_with('/'));
     const bool isSpacedPlace = isSpaced && lastWord.ends_with(".py");
-    // `IoU: 42.6 0.0 82.4` has one number for each class.
+    // `IoU: 42.6 0.0 82.4 38.5` has one number for each class.
     const auto isLikeNeighbour = [&](std::size_t k) {
         return k < numbers.size() && isOnly(gaps[k], " ") && numbers[k].form == LineNumber::Form::Decimal;
     };

@@ -214,6 +214,13 @@ private:
         return value.isSpaced && line_.numbers[value.number].isWhole() && !value.isMeasure;
     }
 
+    /// The second count of `[2, 4000]` and `[2/25] 1300,`.
+    bool countsWithinBareEpoch(std::size_t i) const {
+        const std::string &before = line_.gaps[i], &after = line_.gaps[i + 1];
+        return (isOnly(before, ",:][ ") && after.starts_with(']')) ||
+               (meaning_.counts.back().total && before == "] " && after.find_first_of(",):") == 0);
+    }
+
     void addKeylessCount(std::size_t i, std::optional<std::size_t> total) {
         const KeyText& text = line_.texts[i];
         const std::string& after = line_.gaps[total.value_or(i) + 1];
@@ -231,10 +238,8 @@ private:
             (total || text.bracket == '[' || (isOnly(line_.gaps[i], ", ") && after.starts_with(']')));
         if (namesItsThings || followsEpoch || (total && text.bracket == '[' && hasFields() && !afterBare_)) {
             meaning_.counts.push_back({i, total, "", Rank::Loose});
-        } else if (afterBare_ == i && isAdjacent && (total || isOnly(line_.gaps[i], ",:][ ")) &&
-                   (total || after.starts_with(']') ||
-                    (meaning_.counts.back().total && line_.gaps[i] == "] " && after.find_first_of(",):") == 0))) {
-            // `[2, 4000]`, `[2/25][50/1583]` and `[2/25] 1300,`
+        } else if (afterBare_ == i && isAdjacent && (total || countsWithinBareEpoch(i))) {
+            // `[2/25][50/1583]`
             meaning_.epoch = meaning_.counts.back().number;
             meaning_.counts.back() = {i, total, "", Rank::Loose};
         } else if (!hasFields() &&
