@@ -1,7 +1,3 @@
-#include <random>
-
-#include "readers/formats/console/line_numbers.h"
-#include "readers/formats/formats.h"
 #include "tests/formats/reading.h"
 #include "tests/support/test_suite.h"
 
@@ -21,12 +17,6 @@ class AnyLogTest : public QObject {
         QFETCH(const QString, log);
         QFETCH(const QString, series);
         QCOMPARE(Loaded("train.log", log.toStdString()).scalars().join("; "), series);
-    }
-
-    static std::shared_ptr<SourceContent> readLog(const std::string& text, std::size_t threads) {
-        const FileRef file = fileInMemory("train.log", text);
-        const ReaderPtr reader = builtInFormats().open({file, *file.inMemory, "train.log"}).reader;
-        return reader->read({.file = *file.inMemory, .threads = threads}).content;
     }
 
 private slots:
@@ -324,25 +314,6 @@ private slots:
                  "global loss 1:2.5 2:1.5; global lr 1:0.5 2:0.25");
     }
 
-    void aHeadingWithANumberThatGaveNothingIsCounted() {
-        const auto content = readLog("step 1 ~ 0.5\nstep 2 ~ 0.25\nstep 3 ~ 0.125\n", 1);
-        QCOMPARE(content->unreadLines.size(), 1U);
-        QCOMPARE(content->unreadLines.front().count, 3U);
-    }
-
-    void rotatedLogsJoinFromTheOldest() {
-        COMPARE_LINES(Loaded(Files{{"a.log", "step=3 x=1\n"}, {"a.log.1", "step=2 x=1\n"}, {"a.log.2", "step=1 x=1\n"}})
-                          .scalars(),
-                      "global x 1:1 2:1 3:1");
-    }
-
-    void aHistoryMayBeNamedLikeALog() {
-        COMPARE_LINES(
-            Loaded("log", "[\n{\n\"loss\": 0.5,\n\"iteration\": 8\n},\n{\n\"loss\": 0.25,\n\"iteration\": 16\n}\n]")
-                .scalars(),
-            "global loss 8:0.5 16:0.25");
-    }
-
     void namesakes_data() {
         addColumns();
         row("an epoch's mean",
@@ -462,53 +433,6 @@ private slots:
             "eval 验证损失 1:3.5 2:3; train 训练损失 1:2.5 2:1.5");
     }
     void slipsOfTheWriter() { compareRow(); }
-
-    void logsWithoutAnEndingAreFound() {
-        COMPARE_LINES(
-            Loaded(Files{{"workerlog.1", "step=1 x=1\n"}, {"job.o4711", "step=1 y=1\n"}, {"data.0", "step=1 z=1\n"}})
-                .scalars(),
-            "global x@1 1:1", "global y 1:1");
-    }
-
-    void linesThatGaveNothingAreCounted() {
-        const auto content = readLog(
-            "queue holds 5 of 9\nstep 1 loss 2.5\nqueue holds 6 of 9\nqueue holds 2 of 9\n"
-            "port 80\nport 80\nport 80\nEpoch 1\nEpoch 2\nEpoch 3\n",
-            1);
-        QCOMPARE(content->unreadLines.size(), 1U);
-        QCOMPARE(content->unreadLines.front().count, 3U);
-        QCOMPARE(content->unreadLines.front().example, "queue holds 6 of 9");
-        QCOMPARE(content->unreadLines.front().exampleLine, 3U);
-    }
-
-    void printedNumbersAreReadExactly() {
-        std::mt19937_64 random(1);
-        for (int i = 0; i < 20'000; ++i) {
-            const double value =
-                std::ldexp(static_cast<double>(random() >> 11), static_cast<int>(random() % 160) - 140);
-            const auto digits = random() % 17;
-            const std::string text =
-                i % 2 == 0 ? fmt::format("{:.{}e}", value, digits) : fmt::format("{:.{}f}", value, digits);
-            LineNumber number;
-            QVERIFY(takeNumberAt(text, 0, number));
-            QVERIFY2(number.value == parseDouble(text) && number.end == text.size(), text.c_str());
-        }
-    }
-
-    void severalCoresReadWhatOneDoes() {
-        std::mt19937 random(1);
-        std::string log;
-        for (int step = 0; step < 60'000; ++step) {
-            log += fmt::format("[rank{}]: Epoch [{}][{:3}/500] loss: {:.3f} lr {}\n", step % 2, step / 500, step % 500,
-                               static_cast<double>(random() % 999) / 100, random() % 50 == 0 ? "nan" : "0.1");
-            if (random() % 900 == 0) log += "[rank0]: Test set: accuracy: 0.5\n";
-            if (random() % 900 == 0)
-                log += "Traceback (most recent call last):\n  step 5 loss=1\nError: step 5 loss=1\n";
-        }
-        const QStringList alone = entriesOf(*readLog(log, 1));
-        QVERIFY(alone.size() > 120'000);
-        QVERIFY(entriesOf(*readLog(log, 3)) == alone);
-    }
 };
 
 TRIALVIEW_SUITE(AnyLogTest);

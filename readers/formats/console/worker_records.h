@@ -1,20 +1,12 @@
 #pragma once
 
-#include "readers/formats/console/line_shapes.h"
 #include "readers/formats/console/log_lessons.h"
 #include "readers/formats/console/log_points.h"
 #include "readers/formats/console/namesakes.h"
+#include "readers/formats/console/shaped_line.h"
 #include "readers/formats/console/step_clock.h"
 
 namespace trialview {
-
-/// A line with what was found in it.
-struct ShapedLine {
-    const LineShape& shape;
-    std::span<const LineNumber> numbers;
-    std::string_view text;
-    std::size_t number = 0;
-};
 
 /// Follows the lines of one process: where training is, and so which step and mode each value has.
 class WorkerRecords {

@@ -1,0 +1,282 @@
+// Where training is: the headings, counters and passes that give a line its step.
+#include "readers/formats/console/worker_records.h"
+
+namespace trialview {
+namespace {
+
+using Count = ShapeMeaning::Count;
+using Origin = LogMoment::Origin;
+using PassCount = LogLessons::PassCount;
+using Rank = ShapeMeaning::Rank;
+using Special = ShapeMeaning::Special;
+
+}  // namespace
+
+void WorkerRecords::watchKeyedCounts(const ShapedLine& line, ShapeState& state, LogContext& context) const {
+    const std::vector<Count>& counts = line.shape.meaning().keyedCounts;
+    state.keyedRises.resize(counts.size());
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        if (!state.keyedRises[i].isShownBy(line.numbers[counts[i].number].value, latestEpoch_)) continue;
+        if (context.lessons.risingKeys.insert(counts[i].word).second) context.noteLesson();
+        return;
+    }
+}
+
+// An evaluation is over when, after its results, a line comes that also came while there was none.
+void WorkerRecords::followPass(const ShapeMeaning& meaning, ShapeState& state) {
+    if (isEvaluation(pass_) && passHasResults_ && state.cameOutsidePass && !state.cameInPass) pass_ = Mode::Global;
+    passes_ += isEvaluation(pass_) && !passHasResults_ ? 1 : 0;
+    passHasResults_ = isEvaluation(pass_);
+    state.cameInPass = state.cameInPass || passHasResults_;
+    state.cameOutsidePass = state.cameOutsidePass || (!passHasResults_ && !meaning.evaluates);
+}
+
+void WorkerRecords::readHeading(const ShapedLine& line, ShapeState& state, LogContext& context) {
+    const ShapeMeaning& meaning = line.shape.meaning();
+    if (!meaning.values.empty() && !meaning.hasCounter()) return;
+    const double epoch = epochIn(line);
+    if (!std::isnan(epoch)) {
+        noteEpoch(line, epoch, context);
+        state.wasUsed = !meaning.hasStrayNumber;
+    }
+    const Count* count = meaning.counts.empty() ? nullptr : &meaning.counts.front();
+    if (meaning.loneCount && isRisingHeading(line, *meaning.loneCount, state, context)) count = &*meaning.loneCount;
+    if (count != nullptr && (count->rank >= Rank::Episode || meaning.loneCount)) {
+        const std::int64_t counted = countIn(line, *count);
+        // Behind the records, it is an evaluation's progress or a model's sample text.
+        const bool isBehind = ((isEvaluation(meaning.announced) && stepsAreReal_) || trainingRecords_ > 0) &&
+                              counted < latestStep_ && !meaning.epoch;
+        if (!isBehind) {
+            const std::int64_t step =
+                count->rank >= Rank::Job ? counted : advance(count->word, counted, totalIn(line, *count), context);
+            stepsAreReal_ =
+                stepsAreReal_ || (latestStep_ && step > *latestStep_) || (count->rank >= Rank::Job && meaning.epoch);
+            latestStep_ = step;
+            isUnderHeading_ = true;
+            state.wasUsed = !meaning.hasStrayNumber;
+        }
+    }
+    if (meaning.hasCounter() || meaning.announced != Mode::Global) {
+        pass_ = isEvaluation(meaning.announced) ? meaning.announced : Mode::Global;
+        passHasResults_ = false;
+    }
+}
+
+bool WorkerRecords::isRisingHeading(const ShapedLine& line, const Count& count, ShapeState& state,
+                                    LogContext& context) const {
+    // Beside records that count for themselves, such a line would set a second clock.
+    if (trainingRecords_ > 0) return false;
+    if (context.lessons.risingHeadings.contains(line.shape.key())) return true;
+    const double counted = line.numbers[count.number].value;
+    state.rises = std::exchange(state.lastCount, counted).value_or(counted) < counted ? state.rises + 1 : 0;
+    constexpr std::size_t fewestRises = 4;
+    // Within epochs, only a count with results under it is more than a display of progress.
+    const bool hadResults = std::exchange(state.measuresBefore, measuresSeen_) != measuresSeen_;
+    if (!std::isnan(latestEpoch_) && (!hadResults || isEvaluation(pass_) || latestEpoch_ != state.lastEpoch))
+        state.rises = 0;
+    state.lastEpoch = latestEpoch_;
+    if (state.rises < fewestRises || stepsAreReal_) return false;
+    context.lessons.risingHeadings.insert(line.shape.key());
+    context.noteLesson();
+    return true;
+}
+
+void WorkerRecords::openEpoch(double epoch) {
+    heading_ = latestEpoch_ = epoch;
+    isUnderHeading_ = true;
+    pass_ = Mode::Global;
+}
+
+void WorkerRecords::noteEpoch(const ShapedLine& line, double epoch, LogContext& context) {
+    const bool opens = line.shape.meaning().opensEpoch;
+    LogLessons& lessons = context.lessons;
+    if (!lessons.strayEpochs.empty() && lessons.strayEpochs.contains({line.shape.key(), epoch})) return;
+    // The first that was named may be a setting or a checkpoint's, as a lower one on another kind of line shows.
+    if (epoch < latestEpoch_ && firstEpochShape_ && *firstEpochShape_ != line.shape.key() &&
+        lessons.strayEpochs.emplace(*firstEpochShape_, latestEpoch_).second)
+        context.noteLesson();
+    if (onlyHeadingLine_ && epoch < latestEpoch_ && trainingRecords_ == 0) {
+        lessons.lastSettingsLine = line.number - 1;
+        context.noteLesson();
+    }
+    if (std::isnan(latestEpoch_) && line.shape.meaning().counts.empty()) {
+        firstEpochShape_ = line.shape.key();
+    } else if (firstEpochShape_ && (epoch != latestEpoch_ || *firstEpochShape_ != line.shape.key())) {
+        firstEpochShape_.reset();
+    }
+    // What counted up with no result on it or under it was the job's preparation.
+    if (std::isnan(latestEpoch_) && !hasResults_) {
+        latestStep_.reset();
+        stepsAreReal_ = false;
+        trainingRecords_ = 0;
+        trainingClock_.reset();
+        clocks_.clear();
+    }
+    if (std::isnan(latestEpoch_) && opens) {
+        onlyHeadingLine_ = line.number;
+    } else if (epoch != latestEpoch_ || !opens) {
+        onlyHeadingLine_.reset();
+    }
+    if (opens) return openEpoch(epoch);
+    latestEpoch_ = epoch;
+    if (std::floor(epoch) != heading_) heading_ = notANumber;
+    isUnderHeading_ = isUnderHeading_ && !std::isnan(heading_);
+}
+
+const Count* WorkerRecords::countOf(const ShapedLine& line, ShapeState& state, double epoch,
+                                    LogContext& context) const {
+    const ShapeMeaning& meaning = line.shape.meaning();
+    if (state.falseCounts >= meaning.counts.size()) return nullptr;
+    const Count& count = meaning.counts[state.falseCounts];
+    const double counted = line.numbers[count.number].value;
+    if (state.lastCount) {
+        const bool inNewEpoch = !std::isnan(epoch) && std::floor(epoch) != std::floor(state.lastEpoch);
+        state.rises += counted > *state.lastCount ? 1 : 0;
+        const double stride = counted - *state.lastCount;
+        state.roseEvenly = state.roseEvenly || (stride > 0 && std::exchange(state.lastStride, stride) == stride);
+        state.falls += counted < *state.lastCount && !inNewEpoch ? 1 : 0;
+        state.stands += counted == *state.lastCount ? 1 : 0;
+        state.standsAcrossEpochs += counted == *state.lastCount && inNewEpoch ? 1 : 0;
+    }
+    // The `steps` of an episode and a `batch` of 32 are no counters, as they soon show.
+    const bool hasEpisodes =
+        state.falseCounts + 1 < meaning.counts.size() && meaning.counts[state.falseCounts + 1].rank == Rank::Episode;
+    const bool mayBeFalse = (!count.isNamedStep() || hasEpisodes) && !meaning.evaluates;
+    const bool wanders = state.falls >= 3 && state.falls * 3 > state.rises;
+    constexpr std::size_t mostRanks = 64;
+    const bool isConstant = state.rises == 0 && !count.total &&
+                            (state.standsAcrossEpochs >= 1 || state.stands >= (hasEpisodes ? 2 : mostRanks));
+    if (!mayBeFalse || !(wanders || isConstant)) return &count;
+
+    context.lessons.falseCounts[line.shape.key()] = ++state.falseCounts;
+    if (meaning.hasMeasure || meaning.isSure || state.rises >= 2) context.noteLesson();
+    state.lastCount.reset();
+    state.rises = state.falls = state.stands = state.standsAcrossEpochs = state.stepChanges = 0;
+    return countOf(line, state, epoch, context);
+}
+
+std::int64_t WorkerRecords::advance(const std::string& word, std::int64_t count, std::optional<std::int64_t> total,
+                                    LogContext& context) {
+    std::size_t index = 0;
+    while (index < clocks_.size() && clocks_[index].first != word) ++index;
+    if (index == clocks_.size()) clocks_.emplace_back(word, context.lessons.countersWithinEpochs.contains(word));
+    trainingClock_ = index;
+    StepClock& clock = clocks_[index].second;
+    const std::int64_t step = clock.advance(count, total, latestEpoch_);
+    if (clock.misreadEarlierEpochs() && context.lessons.countersWithinEpochs.insert(word).second) context.noteLesson();
+    return step;
+}
+
+LogMoment WorkerRecords::momentOfEpoch(double epoch) const {
+    if (latestStep_ && stepsAreReal_) return {*latestStep_, epoch, Origin::LatestStep};
+    return {asStep(epoch), epoch, Origin::Epoch};
+}
+
+std::optional<LogMoment> WorkerRecords::latestMoment() const {
+    if (!std::isnan(latestEpoch_)) return momentOfEpoch(latestEpoch_);
+    if (latestStep_) return LogMoment{*latestStep_, notANumber, Origin::LatestStep};
+    return std::nullopt;
+}
+
+std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeState& state, LogContext& context) {
+    const ShapeMeaning& meaning = line.shape.meaning();
+    if (meaning.special == Special::EstimatorRate)
+        return LogMoment{latestStep_.value_or(0), notANumber, Origin::LatestStep};
+    const double ownEpoch = epochIn(line);
+    const double epoch = std::isnan(ownEpoch) ? latestEpoch_ : ownEpoch;
+    const Count* count = countOf(line, state, epoch, context);
+    // A line that may be anything does not move the others.
+    const bool isTrusted = meaning.isSure || meaning.hasMeasure || (count != nullptr && state.countsSteadily(*count));
+    const bool leads = isTrusted || (count != nullptr && count->rank > Rank::Bare && !stepsAreReal_);
+    if (!std::isnan(ownEpoch) && (isTrusted || meaning.opensEpoch || state.changes > 0))
+        noteEpoch(line, ownEpoch, context);
+    if (count == nullptr) {
+        if (std::isnan(ownEpoch))
+            return context.isEstimators && meaning.hasLoggerPrefix ? std::nullopt : latestMoment();
+        if (!meaning.evaluates && meaning.hasMeasure) pass_ = Mode::Global;
+        return momentOfEpoch(ownEpoch);
+    }
+
+    const std::int64_t counted = countIn(line, *count);
+    const auto total = totalIn(line, *count);
+    const auto trainingTotal = trainingClock_ ? clocks_[*trainingClock_].second.lastTotal() : std::nullopt;
+    const bool isAnnouncedPass = isEvaluation(pass_) && total && trainingTotal && total != trainingTotal &&
+                                 meaning.announced == Mode::Global && !meaning.showsTraining;
+    std::optional<LogMoment> moment = LogMoment{counted, std::isnan(ownEpoch) ? heading_ : ownEpoch};
+    if (isAnnouncedPass) {
+        moment = count->isNamedStep() && counted == total ? latestMoment() : std::nullopt;
+    } else if (meaning.evaluates && meaning.special != Special::EstimatorEvaluation) {
+        moment = momentInPass(line, *count, state, moment->epoch, context);
+    } else if (leads && meaning.special != Special::EstimatorEvaluation) {
+        if (count->rank < Rank::Job) moment->step = advance(count->word, counted, total, context);
+        latestStep_ = moment->step;
+        // One line with no result in it may be a setting: `log_every=10 val_iter=10`.
+        const bool isStray = count->rank == Rank::Bare && state.rises == 0 && hasRecords_ && !std::isnan(latestEpoch_);
+        stepsAreReal_ = stepsAreReal_ || (meaning.hasMeasure && !isStray) || (isTrusted && state.rises > 0);
+        isUnderHeading_ = !std::isnan(heading_);
+        pass_ = Mode::Global;
+        trainingRecords_ += isTrusted ? 1 : 0;
+    }
+    state.lastCount = line.numbers[count->number].value;
+    state.lastEpoch = epoch;
+    return moment;
+}
+
+// The count of an evaluation line is the step of training, or the progress or size of the pass.
+std::optional<LogMoment> WorkerRecords::momentInPass(const ShapedLine& line, const Count& count, ShapeState& state,
+                                                     double epoch, LogContext& context) {
+    const ShapeMeaning& meaning = line.shape.meaning();
+    const std::int64_t counted = countIn(line, count);
+    const auto total = totalIn(line, count);
+    const StepClock* clock = trainingClock_ ? &clocks_[*trainingClock_].second : nullptr;
+    const bool trainedSince = std::exchange(state.trainingRecordsBefore, trainingRecords_) != trainingRecords_;
+    const bool inNewEpoch = !std::isnan(latestEpoch_) && latestEpoch_ != state.lastEpoch;
+    const auto value = line.numbers[count.number].value;
+    const bool isInARow = state.lastCount && !trainedSince && !inNewEpoch && value != *state.lastCount;
+    state.cameInARow = state.cameInARow || isInARow;
+    // Progress comes line after line. A count that keeps rising with other lines in between is a step.
+    constexpr std::size_t nearby = 4, fewestRises = 3;
+    const bool isApart = line.number > std::exchange(state.lastLine, line.number) + nearby;
+    state.risesApart =
+        value > state.lastCount.value_or(infinity) ? (isApart ? state.risesApart + 1 : 0) : state.risesApart;
+    const bool isSurelyStep = !total && state.risesApart >= fewestRises;
+    const auto closing = [&] { return std::isnan(epoch) ? latestMoment() : momentOfEpoch(epoch); };
+
+    const bool hasTrainingsTotal = clock != nullptr && total && total == clock->lastTotal();
+    if (!count.isNamedStep() && total && !hasTrainingsTotal &&
+        !(count.rank == Rank::Bare && clock == nullptr && std::isnan(latestEpoch_) &&
+          meaning.announced == Mode::Global)) {
+        state.showedProgress = state.showedProgress || counted != *total;
+        if (state.showedProgress && isEvaluation(meaning.announced)) pass_ = meaning.announced;
+        return state.showedProgress ? std::nullopt : closing();
+    }
+    const bool stoodWhileTrainingRose = value == state.lastCount && state.lastStep && latestStep_ > state.lastStep;
+    if (state.passCount == PassCount::Step && (count.rank < Rank::Job || stoodWhileTrainingRose) &&
+        (clock == nullptr || clock->lastCount() != counted)) {
+        const bool trainingWentOn = (trainedSince && (!state.lastStep || latestStep_ > state.lastStep ||
+                                                      (clock != nullptr && clock->countsWithinEpochs()))) ||
+                                    inNewEpoch;
+        const bool beganAgain = state.lastCount && value <= *state.lastCount && trainingWentOn && !hasTrainingsTotal &&
+                                (!latestStep_ || counted < *latestStep_ / 2 || value == *state.lastCount);
+        const bool runsThroughPass =
+            isInARow && total && clock != nullptr && (!hasTrainingsTotal || counted < clock->lastCount());
+        if ((beganAgain && !isSurelyStep) || runsThroughPass) {
+            state.passCount = state.cameInARow ? PassCount::Progress : PassCount::Size;
+            context.lessons.passCounts[line.shape.key()] = state.passCount;
+            context.noteLesson();
+        }
+    }
+    if (state.passCount == PassCount::Progress) {
+        if (isEvaluation(meaning.announced)) pass_ = meaning.announced;
+        return std::nullopt;
+    }
+    if (state.passCount == PassCount::Size || (count.word.empty() && meaning.epoch && !total)) return closing();
+    const bool sharesClock = clock != nullptr && count.rank < Rank::Job &&
+                             (clocks_[trainingClock_.value_or(0)].first == count.word || clock->lastCount() == counted);
+    const std::int64_t step = sharesClock ? clock->stepOf(counted) : counted;
+    if (!latestStep_ || step > *latestStep_) latestStep_ = step;
+    stepsAreReal_ = stepsAreReal_ || meaning.hasMeasure || state.rises > 0;
+    return LogMoment{step, epoch};
+}
+
+}  // namespace trialview
