@@ -22,6 +22,10 @@ bool namesMeasure(std::string_view name) {
     static constexpr NameRule<bool> table[]{
         {false, Where::Word, "weight weights coef coeff scale scaler threshold thresh type fn func lambda"},
         {true, Where::Anywhere, "loss accura perplex reward 损失 准确率 正确率 误差 奖励"},
+        // The Russian words lack their first letter, whose case would matter.
+        {true, Where::Anywhere,
+         "損失 손실 정확도 pérdida perdida verlust precisión acurácia genauigkeit отери отеря очность шибка"},
+        {true, Where::Anywhere, "@1 @2 @3 @5"},  // `R@1`, `Hits@10`
         {true, Where::Word, "acc accu prec precision recall fscore auc auroc err error metrics throughput"},
         {true, Where::Word, "ppl nll xent elbo bpc bpd cost rmse mse mae mape wer cer bleu rouge meteor cider"},
         {true, Where::Word, "map miou iou meaniu dice psnr ssim fid ndcg mrr rew"},

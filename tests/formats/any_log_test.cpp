@@ -1,5 +1,4 @@
-#include "tests/formats/reading.h"
-#include "tests/support/test_suite.h"
+#include "tests/formats/log_rows.h"
 
 using namespace trialview;
 using namespace trialview::testing;
@@ -7,17 +6,6 @@ using namespace trialview::testing;
 /// Logs as people print them. Each row imitates one habit.
 class AnyLogTest : public QObject {
     Q_OBJECT
-
-    static void addColumns() {
-        QTest::addColumn<QString>("log");
-        QTest::addColumn<QString>("series");
-    }
-    static void row(const char* name, const char* log, const char* series) { QTest::newRow(name) << log << series; }
-    static void compareRow() {
-        QFETCH(const QString, log);
-        QFETCH(const QString, series);
-        QCOMPARE(Loaded("train.log", log.toStdString()).scalars().join("; "), series);
-    }
 
 private slots:
     void counters_data() {

@@ -34,7 +34,7 @@ bool BoxTable::takeRow(std::string_view message) {
     return true;
 }
 
-bool BoxTable::close(LineFields& fields) {
+bool BoxTable::close(LineFields& fields, bool hasPlainBoxes) {
     closed_ = std::exchange(rows_, {});
     group_.clear();
     rowsSinceRule_ = 0;
@@ -54,7 +54,10 @@ bool BoxTable::close(LineFields& fields) {
     const bool measures = std::ranges::any_of(fields.values, [](const LogField& field) {
         return namesMeasure(field.key) || mentionsAny(field.key, {"fps", "return", "epret"});
     });
-    return rises || measures;
+    const bool isRecord = rises || measures || (hasPlainBoxes && !fields.values.empty() && fields.step);
+    refusedRecord_ = refusedRecord_ || (rises && refusedKey_ == closed_.front().first);
+    refusedKey_ = isRecord ? "" : closed_.front().first;
+    return isRecord;
 }
 
 }  // namespace trialview

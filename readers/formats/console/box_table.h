@@ -14,13 +14,17 @@ public:
     bool isOpen() const { return !rows_.empty() || !group_.empty(); }
     bool endsInRule() const { return rowsSinceRule_ == 0; }
     /// At the line after the last row. False if the box is no record. The fields last until the next row.
-    bool close(LineFields& fields);
+    bool close(LineFields& fields, bool hasPlainBoxes);
+    /// Whether a box was taken for settings, and the next of its kind then counted on.
+    bool refusedRecord() const { return refusedRecord_; }
 
 private:
     std::vector<std::pair<std::string, double>> rows_, closed_;
     std::string group_;
     std::size_t rowsSinceRule_ = 0;
     std::optional<double> lastCount_;
+    std::string refusedKey_;  ///< The first of the last box, if that was refused.
+    bool refusedRecord_ = false;
 };
 
 }  // namespace trialview

@@ -59,7 +59,8 @@ ConsoleParser::Worker& ConsoleParser::workerNamed(std::string_view name) {
 }
 
 bool ConsoleParser::isPlainlyRead(const Worker& worker) const {
-    return !options_.patterns && !worker.inTraceback && !worker.box.isOpen() && !inputs_.isOpen();
+    return !options_.patterns && !worker.inTraceback && !worker.box.isOpen() && !worker.results.isOpen() &&
+           !inputs_.isOpen();
 }
 
 void ConsoleParser::feed(const TextLine& raw) {
@@ -106,6 +107,7 @@ void ConsoleParser::readClean(const TextLine& raw, CleanLine line) {
     const std::string_view logged = withoutLoggerPrefix(line.text);
     if (inputs_.take(line.text, logged, builder())) return;
     const std::string_view message = trimmed(logged);
+    worker.late.noteLine(logged, raw.number, {worker.records, sink, context_});
     if (message.empty() || readByLayout(message, worker, sink)) return;
     const std::vector<std::string_view> records = recordsRunTogether(message);
     if (records.empty()) readByShape({line.text, raw.number, raw.unterminated}, message, worker, sink);
@@ -122,6 +124,10 @@ bool ConsoleParser::readBareRow(std::span<const HeaderColumns::Cell> cells) {
 }
 
 bool ConsoleParser::readByLayout(std::string_view message, Worker& worker, const LogSink& sink) {
+    if (worker.results.isOpen()) {
+        if (worker.results.takeRow(message, builder().line())) return true;
+        worker.results.close(worker.records, sink);
+    }
     // Keras's `Epoch 2/8` is a heading like any other too.
     if (worker.keras.take(message, sink)) return !message.starts_with("Epoch");
     if (worker.table.take(message, sink)) return true;
@@ -131,7 +137,11 @@ bool ConsoleParser::readByLayout(std::string_view message, Worker& worker, const
         return true;
     }
     if (worker.box.endsBefore(message)) closeBox(worker, sink);
-    if (worker.box.takeRow(message)) return true;
+    if (worker.box.takeRow(message)) {
+        // A header of two columns looks like a box's row without a number.
+        if (!worker.box.isOpen()) worker.results.noteHeader(message);
+        return true;
+    }
     closeBox(worker, sink);
     if (message.starts_with("all ") || message.starts_with("Class ")) {
         closeBar(worker, sink);
@@ -147,7 +157,9 @@ bool ConsoleParser::readByLayout(std::string_view message, Worker& worker, const
 }
 
 void ConsoleParser::closeBox(Worker& worker, const LogSink& sink) {
-    if (worker.box.isOpen() && worker.box.close(fields_)) worker.records.add(fields_, sink, context_);
+    if (!worker.box.isOpen()) return;
+    if (worker.box.close(fields_, context_.lessons.hasPlainBoxes)) worker.records.add(fields_, sink, context_);
+    if (worker.box.refusedRecord() && !std::exchange(context_.lessons.hasPlainBoxes, true)) context_.noteLesson();
 }
 
 const LineShape* ConsoleParser::shapeOf(const Line& line) {
@@ -158,8 +170,9 @@ const LineShape* ConsoleParser::shapeOf(const Line& line) {
 
 void ConsoleParser::readByShape(const Line& line, std::string_view message, Worker& worker, const LogSink& sink) {
     const LineShape* shape = shapeOf(line);
-    if (shape == nullptr || (shape->meaning().values.empty() && !shape->meaning().hasCounter()))
-        columns_.noteHeader(message);
+    const bool mayBeHeader = shape == nullptr || (shape->meaning().values.empty() && !shape->meaning().hasCounter());
+    const bool hasNumbers = !numbers_.empty() && line.text.data() + numbers_.back().end > message.data();
+    if (mayBeHeader && !columns_.noteHeader(message) && !hasNumbers) worker.results.noteHeader(message);
     if (shape == nullptr) return;
     if (shape->meaning().special == ShapeMeaning::Special::TrainerDict) {
         worker.dicts.add(message.substr(message.find('{')), sink);
@@ -174,7 +187,7 @@ void ConsoleParser::readShaped(const ShapedLine& line, Worker& worker, const Log
     lastWasRecord_ = isRecord(meaning);
     context_.isEstimators = context_.isEstimators || meaning.isTensorFlows;
     if (meaning.label && !context_.lessons.hasRankLabels) noteLabel(line);
-    worker.records.read(line, sink, context_);
+    worker.late.read(line, {worker.records, sink, context_});
 }
 
 // A number at the start that stays while the line's own counter rises is a rank.
@@ -330,6 +343,8 @@ std::shared_ptr<SourceContent> ConsoleParser::finish() {
     isFinishing_ = true;
     for (auto& [name, worker] : workers_) {
         const LogSink sink = sinkFor(name);
+        worker.late.release({worker.records, sink, context_});
+        worker.results.close(worker.records, sink);
         worker.keras.finish(sink);
         worker.dicts.flush(sink);
         if (worker.box.endsInRule()) closeBox(worker, sink);

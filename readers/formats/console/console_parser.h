@@ -4,8 +4,10 @@
 #include "readers/formats/console/epoch_summary_table.h"
 #include "readers/formats/console/header_columns.h"
 #include "readers/formats/console/keras_progress.h"
+#include "readers/formats/console/late_counters.h"
 #include "readers/formats/console/log_patterns.h"
 #include "readers/formats/console/logged_inputs.h"
+#include "readers/formats/console/result_table.h"
 #include "readers/formats/console/trainer_dicts.h"
 #include "readers/formats/console/worker_records.h"
 #include "readers/kit/line_reader.h"
@@ -46,6 +48,8 @@ private:
         EpochSummaryTable table;
         TrainerDicts dicts;
         BoxTable box;
+        ResultTable results;
+        LateCounters late;
         std::optional<FinishedBar> bar;
     };
     struct Line {

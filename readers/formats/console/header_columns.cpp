@@ -72,17 +72,21 @@ std::vector<std::vector<std::string>> waysToSplit(std::string_view header) {
 
 }  // namespace
 
-void HeaderColumns::noteHeader(std::string_view message) {
+bool HeaderColumns::noteHeader(std::string_view message) {
     Scanner scanner{message};
     scanner.takeWhile([](char c) { return !isLetter(c) && !isDigit(c); });
-    if (counterOfHeading(scanner.takeWhile([](char c) { return !separatesCells(c); })) == Counter::None) return;
-    const std::string header = withPlainMarks(message);
-    if (contains(header, "=") || contains(header, ": ") || header.ends_with(':')) return;
+    // spaCy's short names for the epoch and the step.
+    const bool isAbridged = message.starts_with("E  ") && trimmed(message.substr(1)).starts_with("#  ");
+    if (!isAbridged && counterOfHeading(scanner.takeWhile([](char c) { return !separatesCells(c); })) == Counter::None)
+        return false;
+    const std::string header =
+        isAbridged ? "epoch  step" + std::string(message.substr(message.find('#') + 1)) : withPlainMarks(message);
+    if (contains(header, "=") || contains(header, ": ") || header.ends_with(':')) return false;
     const auto ways = waysToSplit(trimmed(header));
     const auto isNumber = [](const std::string& word) { return isDigit(word.front()); };
     if (ways.back().size() < 2 || std::ranges::any_of(ways.back(), isNumber) ||
         counterOfHeading(ways.back().front()) == Counter::None)
-        return;
+        return false;
     candidate_.clear();
     for (const std::vector<std::string>& names : ways) {
         std::vector<Heading>& headings = candidate_.emplace_back();
@@ -93,6 +97,7 @@ void HeaderColumns::noteHeader(std::string_view message) {
             headings.push_back({decodedText(name), isEarly ? counterOfHeading(name) : counterNamed(name)});
         }
     }
+    return true;
 }
 
 bool HeaderColumns::readCells(std::string_view row, std::vector<Cell>& cells) {
@@ -114,8 +119,9 @@ bool HeaderColumns::readCells(std::string_view row, std::vector<Cell>& cells) {
         }
         const std::string_view rest = Scanner{row.substr(at)}.takeWhile([](char c) { return !separatesCells(c); });
         at += rest.size();
+        cell.isFlag = !isNumber && isOneOf(rest, {"+", "*"});
         if (isNumber ? !isOneOf(rest, {"", "%", "s", "ms", "G", "M", "GB", "MB", "*"})
-                     : !isOneOf(rest, {"-", "--", "N/A", "None"})) {
+                     : !cell.isFlag && !isOneOf(rest, {"-", "--", "N/A", "None"})) {
             cells.resize(had);
             return false;
         }
@@ -130,10 +136,23 @@ bool HeaderColumns::readRow(std::string_view message, LineFields& fields) {
            readRow(cells_, fields);
 }
 
+// A column of flags, such as the `+` of a checkpoint, is blank in other rows.
+void HeaderColumns::noteFlagColumn(std::span<const Cell> cells) {
+    const auto flag = std::ranges::find(cells, true, &Cell::isFlag);
+    if (flag == cells.end()) return;
+    const auto sizeOf = [](const std::vector<Heading>& headings) { return headings.size(); };
+    const auto whole = std::ranges::find(proven_, cells.size(), sizeOf);
+    if (whole == proven_.end() || std::ranges::find(proven_, cells.size() - 1, sizeOf) != proven_.end()) return;
+    std::vector<Heading> others = *whole;
+    others.erase(others.begin() + (flag - cells.begin()));
+    proven_.push_back(std::move(others));
+}
+
 bool HeaderColumns::readRow(std::span<const Cell> cells, LineFields& fields) {
     if (cells.empty() || !cells.front().isNumber) return false;
     const auto fits = [&](const std::vector<Heading>& headings) { return headings.size() == cells.size(); };
     if (std::ranges::any_of(candidate_, fits)) proven_ = std::exchange(candidate_, {});
+    noteFlagColumn(cells);
     const auto headings = std::ranges::find_if(proven_, fits);
     if (headings == proven_.end()) return false;
     fields.clear();

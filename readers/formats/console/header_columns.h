@@ -12,13 +12,14 @@ public:
     struct Cell {
         double value = 0;
         std::optional<double> total;
-        bool isNumber = true;
+        bool isNumber = true, isFlag = false;
     };
 
     /// Appends the cells of a line that holds nothing but numbers. Any other line adds none.
     static bool readCells(std::string_view row, std::vector<Cell>& cells);
 
-    void noteHeader(std::string_view message);
+    /// Whether the line may be one.
+    bool noteHeader(std::string_view message);
     bool readRow(std::string_view message, LineFields& fields);
     bool readRow(std::span<const Cell> cells, LineFields& fields);
     /// Of the last row's step, if that was a fraction.
@@ -36,6 +37,8 @@ private:
 
     /// The ways to split one header into names.
     using Splits = std::vector<std::vector<Heading>>;
+
+    void noteFlagColumn(std::span<const Cell> cells);
 
     // Prose can look like a header: it replaces the last one only once a row fits it.
     Splits candidate_, proven_;

@@ -48,7 +48,7 @@ std::string_view lastKeyWord(std::string_view text) {
 /// `Avg. loss` is one key, and `Epoch finished. Loss` is not.
 bool endsSentence(std::string_view word) {
     constexpr std::size_t longestAbbreviation = 6;
-    word.remove_prefix(word.find_last_of("@_") + 1);
+    word.remove_prefix(word.find_last_of("@_-") + 1);
     return word.ends_with('.') &&
            (word.size() > longestAbbreviation || remarkIn(word.substr(0, word.size() - 1)) != Remark::None);
 }
@@ -101,11 +101,11 @@ void takeUnit(std::string_view& text, KeyText& parts) {
     const std::string_view word = scanner.take("%") ? "%" : scanner.takeWhile([&](char c) {
         return isLetter(c) || c == '/' || c == '_' || isDigit(c);
     });
-    if (word.empty() || word.front() == '/') return;
+    if (word.empty() || (word.front() == '/' && word != "/s" && !word.starts_with("/s/"))) return;
     // In `0.5loss:` and `12.1 ms/batch: 3`, the word is the next key.
     const std::string_view next = trimmed(scanner.rest);
-    const bool isKey =
-        word != "%" && (next.starts_with('=') || (next.starts_with(':') && trimmed(next.substr(1)).empty()) ||
+    const bool isKey = word != "%" && !(attached && isUnit(word)) &&
+                       (next.starts_with('=') || (next.starts_with(':') && trimmed(next.substr(1)).empty()) ||
                         (next.empty() && !attached && contains(word, "/")));
     if (isKey || !(attached || word == "%" || isUnit(word))) return;
     parts.unit = word;
@@ -124,6 +124,20 @@ void takeOpeners(std::string_view& text, KeyText& parts) {
             parts.isWrapped = true;
         }
     }
+}
+
+/// `('loss', 2)`, and `('Epoch:', 1, 'loss =', 2)` as Python 2 prints a call of `print`.
+bool takeKeyOfTuple(std::string_view text, KeyText& parts) {
+    if (parts.hasMark() || !text.ends_with("',") || text.size() < 3) return false;
+    text.remove_suffix(2);
+    const std::size_t open = text.rfind('\'');
+    if (open == std::string_view::npos) return false;
+    const KeyText inner = keyTextOf(text.substr(open + 1), false);
+    if (inner.key.empty() || !(inner.hasMark() || text.substr(0, open).ends_with('('))) return false;
+    parts.key = inner.key;
+    parts.separator = KeyText::Separator::Mark;
+    parts.between = text.substr(0, open + 1 + inner.between.size());
+    return true;
 }
 
 }  // namespace
@@ -154,6 +168,11 @@ KeyText keyTextOf(std::string_view text, bool followsNumber) {
             (opensWithCounter || (comma != std::string_view::npos && namesMeasure(word))))
             text = before;
     }
+    // SageMaker's `train rmse <loss>=2` says what kind of value its key names.
+    if (const std::size_t tag = text.rfind(" <");
+        parts.hasMark() && tag != std::string_view::npos && text.ends_with('>'))
+        text = text.substr(0, tag);
+    if (takeKeyOfTuple(text, parts)) return parts;
     // `'loss': 2` and `[loss] 2`
     const std::size_t open = text.size() < 2 ? std::string_view::npos : text.find_last_of("'\"[", text.size() - 2);
     if (open != std::string_view::npos && text.back() == (text[open] == '[' ? ']' : text[open]) &&
@@ -181,8 +200,15 @@ std::string_view keyAfterNumber(std::string_view text) {
 }
 
 std::string withPlainMarks(std::string_view text) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 8> marks{
-        {{"：", ":"}, {"，", ","}, {"；", ";"}, {"（", "("}, {"）", ")"}, {"【", "["}, {"】", "]"}, {"│", "|"}}};
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 9> marks{{{"：", ":"},
+                                                                                  {"，", ","},
+                                                                                  {"；", ";"},
+                                                                                  {"（", "("},
+                                                                                  {"）", ")"},
+                                                                                  {"【", "["},
+                                                                                  {"】", "]"},
+                                                                                  {"│", "|"},
+                                                                                  {"┃", "|"}}};
     std::string plain(text);
     for (const auto& [wide, narrow] : marks) {
         for (std::size_t at = plain.find(wide); at != std::string::npos; at = plain.find(wide, at))

@@ -174,13 +174,17 @@ void skipPunctuation(Scanner& scanner) {
     scanner.takeWhile([](char c) { return c == ' ' || c == '-' || c == '|' || c == ':' || c == '[' || c == ']'; });
 }
 
-/// Takes loguru's `module:function:42 - `.
+/// Takes loguru's `module:function:42 - ` and `package.module:42 - `.
 bool takeSourcePlace(Scanner& scanner) {
     Scanner ahead = scanner;
     const std::string_view place = ahead.takeWhile([](char c) { return c != ' '; });
     if (place.empty() || !isDigit(place.back()) || !ahead.take(" - ")) return false;
-    if (std::ranges::count(place, ':') != 2 || contains(place, "=") || isDigit(place[place.find(':') + 1]))
-        return false;
+    const std::string_view module = place.substr(0, place.find(':'));
+    const auto colons = std::ranges::count(place, ':');
+    const bool isPlace = colons == 2 ? !isDigit(place[module.size() + 1])
+                                     : colons == 1 && contains(module, ".") &&
+                                           allDigits(place.substr(module.size() + 1)) && !namesMeasure(module);
+    if (!isPlace || contains(place, "=")) return false;
     scanner = ahead;
     return true;
 }
@@ -192,14 +196,52 @@ void takeThroughLevel(Scanner& scanner) {
     for (std::size_t at = 1; at < front.size() && front[at] != '='; ++at) {
         if (front[at] == '.' && isDigit(front[at - 1])) break;
         Scanner ahead{scanner.rest.substr(at)};
-        if ((front[at - 1] != ' ' && front[at - 1] != '[') || !takeLevel(ahead)) continue;
-        if (!ahead.sees(" ") && !ahead.sees(":") && !ahead.sees("]")) continue;
+        if ((!isBlank(front[at - 1]) && front[at - 1] != '[') || !takeLevel(ahead)) continue;
+        if (!isBlank(ahead.peek()) && !ahead.sees(":") && !ahead.sees("]")) continue;
         if (mentionsAny(front.substr(0, at), {"epoch", "step", "iter"})) break;
         scanner = ahead;
         ahead.skipSpaces();
         if (ahead.sees("]")) scanner = ahead;
         return;
     }
+}
+
+/// ESPnet's `[host] ` before the date. `[train] ` there is a part of the message.
+void skipHost(Scanner& scanner) {
+    Scanner ahead = scanner;
+    if (!ahead.take("[") || !isLetter(ahead.peek())) return;
+    const std::string_view host = ahead.takeWhile([](char c) { return c != ']' && c != ' '; });
+    if (ahead.take("] 20") && !modeAnnouncedBy(host) && !mentionsAny(host, {"epoch", "step", "iter"}))
+        scanner.rest.remove_prefix(host.size() + 3);
+}
+
+bool takeTime(Scanner& scanner) {
+    if (scanner.takeDigits().empty() || scanner.peek() != ':') return false;
+    scanner.takeWhile([](char c) { return isDigit(c) || c == ':' || c == ',' || c == '.' || c == '+' || c == 'Z'; });
+    return true;
+}
+
+bool takeDate(Scanner& scanner) {
+    if (scanner.takeDigits().empty() || (scanner.peek() != '-' && scanner.peek() != '/')) return false;
+    scanner.takeWhile([](char c) { return isDigit(c) || c == '-' || c == '/'; });
+    return (scanner.take(" ") || scanner.take("T")) && takeTime(scanner);
+}
+
+/// `Mon Jan  1 10:00:00 2024` and `Mon, 01 Jan 2024 10:00:00`.
+bool takeDateInWords(Scanner& scanner) {
+    const bool opensWithDay = (scanner.peek(3) == ' ' || scanner.peek(3) == ',') &&
+                              isOneOf(scanner.rest.substr(0, 3), {"mon", "tue", "wed", "thu", "fri", "sat", "sun"});
+    constexpr std::size_t longestDate = 20;
+    const std::size_t colon = opensWithDay ? scanner.rest.substr(0, longestDate).find(':') : std::string_view::npos;
+    if (colon == std::string_view::npos) return false;
+    Scanner ahead{scanner.rest.substr(colon - 2)};
+    if (!takeTime(ahead)) return false;
+    const bool yearIsLast = isLetter(scanner.peek(4));
+    if (yearIsLast && ahead.sees(" 20") && allDigits(ahead.rest.substr(1, 4)))
+        ahead.rest.remove_prefix(std::min<std::size_t>(5, ahead.rest.size()));
+    if (!ahead.take(" ]")) ahead.take("]");
+    scanner = ahead;
+    return true;
 }
 
 /// Takes `NAME:`, `NAME -` or `NAME]`, unless a number follows, which makes it a field.
@@ -245,11 +287,9 @@ std::string_view withoutLoggerPrefix(std::string_view line) {
         const std::size_t end = line.find("] ");  // absl: I0610 12:40:23.553335 1397 file.py:256]
         return end == std::string_view::npos ? line : line.substr(end + 2);
     }
-    scanner.take("[");
-    if (scanner.takeDigits().empty() || (scanner.peek() != '-' && scanner.peek() != '/')) return line;
-    scanner.takeWhile([](char c) { return isDigit(c) || c == '-' || c == '/'; });
-    if (!(scanner.take(" ") || scanner.take("T")) || scanner.takeDigits().empty() || scanner.peek() != ':') return line;
-    scanner.takeWhile([](char c) { return isDigit(c) || c == ':' || c == ',' || c == '.' || c == '+' || c == 'Z'; });
+    skipHost(scanner);
+    if (scanner.take("[")) scanner.take(" ");
+    if (!takeDateInWords(scanner) && !takeDate(scanner)) return line;
 
     const Scanner afterTime = scanner;
     skipPunctuation(scanner);
@@ -281,7 +321,8 @@ std::vector<std::string_view> recordsRunTogether(std::string_view message) {
     if ((opening.size() < 3 && !isBracket) || opening.size() == front.size()) return {};
     std::size_t next = message.find(opening, opening.size());
     if (next == std::string_view::npos) return {};
-    if (!isBracket && !counterKeyOf(keyTextOf(opening, false).key, true)) return {};
+    const std::string key = keyTextOf(opening, false).key;
+    if (!isBracket && !counterKeyOf(key, true) && !modeOfWord(key)) return {};
 
     std::vector<std::string_view> records;
     for (; next != std::string_view::npos; next = message.find(opening, opening.size())) {

@@ -131,7 +131,7 @@ bool countsAt(Characters line, std::size_t word, std::size_t digits) {
     const std::string_view letters = line.text.substr(word, length);
     // Padding runs out: `E 99/500`, `E100/500`.
     const bool hasTotal = line[end] == '/' && isDigit(line[end + 1]) && isOneOf(letters, {"e", "ep", "it", "b"});
-    return (hasTotal || isOneOf(letters, {"epoch", "step", "iter", "iteration", "batch"})) &&
+    return (hasTotal || isOneOf(letters, {"epoch", "ep", "step", "iter", "iteration", "batch"})) &&
            !continuesWord(line[end]) && !((line[end] == '.' || line[end] == '-') && isLetter(line[end + 1]));
 }
 
@@ -148,6 +148,19 @@ std::size_t endOfWord(Characters line, std::size_t word) {
             c == ':' && (line.text.substr(at).starts_with(":0.95") || line.text.substr(at).starts_with(":.95")) &&
             (sofar.ends_with(".5") || sofar.ends_with(".50"));
         if (!joins && !ranks && !spansThresholds) return at;
+    }
+}
+
+/// Fortran's `1.5D-03` and Julia's `1.5f-3`.
+void takeOtherExponent(Characters line, LineNumber& number) {
+    const std::size_t digits = number.end + (line[number.end + 1] == '-' || line[number.end + 1] == '+' ? 2 : 1);
+    const std::size_t end = line.afterDigits(digits);
+    if (end == digits || continuesWord(line[end]) || line[end] == ':' || line[end] == '=') return;
+    std::string text(line.text.substr(number.begin, end - number.begin));
+    text[number.end - number.begin] = 'e';
+    if (const auto value = parseDouble(text)) {
+        number.value = *value;
+        number.end = static_cast<std::uint32_t>(end);
     }
 }
 
@@ -176,6 +189,7 @@ std::size_t endOfWord(Characters line, std::size_t word) {
         if (line[last] == '.' && isDigit(line[last + 1])) return takeClock(line, last, ".:", number);
         number.end = static_cast<std::uint32_t>(last);
         number.form = last > end ? Form::Decimal : Form::Whole;
+        if (hasPoint && (line[last] == 'D' || line[last] == 'f')) takeOtherExponent(line, number);
         return true;
     }
     if (end - at == 8 && isCompactTime(line, end, whole))

@@ -32,6 +32,48 @@ std::optional<std::size_t> LineParts::totalAfter(std::size_t i) const {
     return isOneOf(gap, {"/", "of", "outof", "]/[", "K/", "M/"}) ? std::optional(i + 1) : std::nullopt;
 }
 
+std::optional<std::size_t> LineParts::spanEndAt(std::size_t i) const {
+    const bool isSpan =
+        isPrintedWhole(i) && isPrintedWhole(i + 1) && gaps[i + 1].starts_with('-') && trimmed(gaps[i + 1]) == "-";
+    return isSpan ? std::optional(i + 1) : std::nullopt;
+}
+
+std::string_view LineParts::nounAfter(std::size_t i) const {
+    if (!isPrintedWhole(i)) return {};
+    Scanner scanner{gaps[i + 1]};
+    scanner.take(" ");
+    const std::string_view word = scanner.takeWhile(isLetter);
+    return modeAnnouncedBy(word) && scanner.take(" ") ? scanner.takeWhile(isLetter) : word;
+}
+
+bool LineParts::endsPhrase(std::size_t i) const {
+    if (i >= numbers.size() || isClock(i)) return false;
+    std::string_view rest = gaps[i];
+    if (const std::string_view noun = nounAfter(i - 1); isCountedNoun(noun) || counterKeyOf(noun, false))
+        rest = rest.substr(rest.find(noun) + noun.size());
+    const KeyText text = keyTextOf(rest, false);
+    return isOneOf(text.key, {"", "is", "was"}) && isOnly(text.between, " :=->");
+}
+
+bool LineParts::countsBeforeValue(std::size_t i) const {
+    const std::string& key = texts[i].key;
+    return isPrintedWhole(i) && isFraction(i + 1) && !texts[i].hasMark() && texts[i].bracket == '\0' &&
+           namesLossValue(key) && splitModeMarker(key).mode != Mode::Global && isOnly(gaps[i + 1], " :");
+}
+
+std::vector<std::string> LineParts::keysOfSlashedValues(std::string_view key, std::size_t i) const {
+    std::size_t count = 1;
+    while (isFraction(i + count) && trimmed(gaps[i + count]) == "/") ++count;
+    const std::size_t slash = key.find('/');
+    if (count == 1 || !isFraction(i) || slash == std::string_view::npos) return {};
+    const std::size_t begin = key.rfind(' ', slash) + 1, end = std::min(key.find(' ', slash), key.size());
+    std::vector<std::string> keys;
+    for (const std::string_view part : split(key.substr(begin, end - begin), '/'))
+        keys.push_back(std::string(key.substr(0, begin)).append(part).append(key.substr(end)));
+    if (keys.size() != count) keys.clear();
+    return keys;
+}
+
 std::size_t LineParts::afterCall(std::size_t i) const {
     std::ptrdiff_t depth = 1;
     for (++i; i < numbers.size(); ++i) {
@@ -60,8 +102,10 @@ bool LineParts::isValueOf(std::string_view key, std::size_t i, bool isSpaced) co
     };
     const bool isInRow =
         !numbers[i].isWhole() && isLikeNeighbour(i + 1) && isLikeNeighbour(i + 2) && isLikeNeighbour(i + 3);
-    const bool isInList = isInRow || (hasNext && (gap == "," || (text.bracket != '\0' && isOnly(gap, ", "))));
-    const bool isDuration = hasNext && isLargeTimeUnit(after.unit) && isOnly(after.between, ", ") && after.key.empty();
+    const bool isInList = isInRow || (gap.starts_with(",)") && numbers[i].isWhole()) ||
+                          (hasNext && (gap == "," || (text.bracket != '\0' && isOnly(gap, ", "))));
+    const bool isDuration =
+        hasNext && isLargeTimeUnit(after.unit) && isOnly(after.between, ", ") && isOneOf(after.key, {"", "and"});
     const bool isInName =
         after.unitIsAttached && (after.unit.starts_with('_') || std::ranges::any_of(after.unit, isDigit));
     const bool isRange = hasNext && (gap == "-" || gap == ":" || trimmed(gap).ends_with("->"));

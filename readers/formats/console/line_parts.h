@@ -17,6 +17,18 @@ struct LineParts {
     bool isClock(std::size_t i) const { return numbers[i].form == LineNumber::Form::Clock; }
     bool isWhole(std::size_t i) const;
     bool isPrintedWhole(std::size_t i) const { return isWhole(i) && numbers[i].isWhole(); }
+    bool isFraction(std::size_t i) const { return i < numbers.size() && !isClock(i) && !numbers[i].isWhole(); }
+    /// The `40` of `21-40`.
+    std::optional<std::size_t> spanEndAt(std::size_t i) const;
+    /// The `steps` of `100 training steps`, after a whole number.
+    std::string_view nounAfter(std::size_t i) const;
+    /// Whether a number has nothing before it but a mark, or that and a noun: the 2.5 of `at step 5: 2.5` and of
+    /// `after 5 steps is 2.5`.
+    bool endsPhrase(std::size_t i) const;
+    /// The 100 of `Train loss 100 2.5`.
+    bool countsBeforeValue(std::size_t i) const;
+    /// `train loss` and `val loss`, for `train/val loss: 2.5/3.5`. None unless names and numbers pair up.
+    std::vector<std::string> keysOfSlashedValues(std::string_view key, std::size_t i) const;
     /// The `80` of `5/80` and `5 of 80`.
     std::optional<std::size_t> totalAfter(std::size_t i) const;
     /// The first number past the other arguments of `tensor(0.5, device='cuda:0')`.

@@ -11,8 +11,12 @@ namespace trialview {
 struct LogLessons {
     /// What the counter of an evaluation line is.
     enum class PassCount : std::uint8_t { Step, Progress, Size };
+    /// Where a counter is printed after its results.
+    enum class Late : std::uint8_t { Never, InBlocks, AtEpochEnds };
 
-    std::set<std::string> countersWithinEpochs;      ///< By their words.
+    Late lateCounters = Late::Never;
+    std::set<std::string> believedShapes;        ///< Their counter was doubted at first, while results came under it.
+    std::set<std::string> countersWithinEpochs;  ///< By their words.
     std::map<std::string, std::size_t> falseCounts;  ///< By shape: how many of its likeliest counters do not rise.
     std::map<std::string, PassCount> passCounts;     ///< By shape.
     std::set<std::string> risingHeadings;            ///< Shapes with a lone count that has risen.
@@ -20,6 +24,7 @@ struct LogLessons {
     std::set<std::pair<std::string, std::string>> titledNames;  ///< By shape: names that other kinds of line have too.
     std::set<std::pair<std::string, double>> strayEpochs;  ///< By shape: named before training began at a lower one.
     std::size_t lastSettingsLine = 0;                      ///< An `epoch: 30` up to here is no heading.
+    bool hasPlainBoxes = false;                            ///< Boxes without a loss or score were seen to count up.
     bool hasDecimalCommas = false;
     bool hasRankLabels = false;  ///< `srun --label` put `3: ` before each line.
     bool hasStaleBars = false;   ///< Buffered output came long after its progress bars.

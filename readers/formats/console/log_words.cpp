@@ -1,6 +1,7 @@
 #include "readers/formats/console/log_words.h"
 
 #include "model/util/text.h"
+#include "readers/formats/console/foreign_words.h"
 
 namespace trialview {
 namespace {
@@ -28,30 +29,23 @@ std::string_view withoutIndexWords(std::string_view word) {
     return isOneOf(first, {"cur", "curr", "current", "i"}) ? second : word;
 }
 
-/// Chinese has no spaces, so its words run into an English one: `当前epoch`.
-std::string_view afterChinese(std::string_view word) {
-    const auto first = static_cast<std::size_t>(std::ranges::find_if(word, isLetter) - word.begin());
-    const bool isChinese = !word.empty() && static_cast<unsigned char>(word.front()) >= 0xE4;
-    const bool isTotal = contains(word, "总") || contains(word, "每") || speaksOfBestInChinese(word);
-    return isChinese && !isTotal && first < word.size() ? word.substr(first) : word;
-}
-
 std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
     word = afterChinese(word);
     const Counter counter = counterNamed(word);
     if (const auto rank = rankOf(counter)) return CounterKey{false, *rank};
     if (counter == Counter::Epoch) return CounterKey{true, Rank::Step};
+    if (isForeignEpoch(word)) return CounterKey{true, Rank::Step};
     word = withoutIndexWords(word);
-    if (isOneOf(word, {"epoch", "epoc", "epcoh", "轮次", "轮数"}) ||
-        (opensLine && isOneOf(word, {"ep", "epo", "epochs"})))
+    if (isOneOf(word, {"epoch", "epoc", "epcoh"}) || (opensLine && isOneOf(word, {"ep", "epo", "epochs"})))
         return CounterKey{true, Rank::Loose};
     if (isOneOf(word, {"episode", "episodes", "round", "generation"})) return CounterKey{false, Rank::Episode};
-    if (isOneOf(word, {"steps",    "iters",     "iterations",    "it",        "itr",      "iter",       "iteration",
-                       "step",     "update",    "updates",       "batch",     "batches",  "minibatch",  "mini-batch",
-                       "timestep", "timesteps", "num_timesteps", "num_steps", "total_it", "total_step", "total_iter",
-                       "g_step",   "global_t",  "idx",           "训练次数",  "迭代次数"}))
+    if (isOneOf(word, {"steps",    "iters",     "iterations",    "it",        "itr",       "iter",       "iteration",
+                       "step",     "update",    "updates",       "batch",     "batches",   "minibatch",  "mini-batch",
+                       "timestep", "timesteps", "num_timesteps", "num_steps", "total_it",  "total_step", "total_iter",
+                       "g_step",   "global_t",  "idx",           "iterate",   "itteration"}) ||
+        isForeignStep(word))
         return CounterKey{false, Rank::Loose};
-    if (opensLine && isOneOf(word, {"sample", "image", "example"})) return CounterKey{false, Rank::Loose};
+    if (opensLine && isOneOf(word, {"sample", "image", "example", "tick"})) return CounterKey{false, Rank::Loose};
     if (opensLine && isOneOf(word, {"s", "t", "i", "n"})) return CounterKey{false, Rank::Bare};
     return std::nullopt;
 }
@@ -59,9 +53,11 @@ std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
 }  // namespace
 
 std::optional<Mode> modeAnnouncedBy(std::string_view word) {
-    if (isOneOf(word, {"evaluation", "evaluating", "evaluate", "validating", "validate", "evaluated"}))
+    if (isOneOf(word, {"evaluation", "evaluating", "evaluate", "validating", "validate", "evaluated", "vali"}))
         return Mode::Eval;
-    if (equalsIgnoringCase(word, "trained")) return Mode::Train;
+    // Common slips.
+    if (isOneOf(word, {"vaild", "vaildation", "valdation", "validaton"})) return Mode::Eval;
+    if (isOneOf(word, {"trained", "trainning", "traning"})) return Mode::Train;
     if (isOneOf(word, {"test-set", "testset"})) return Mode::Test;
     const auto mode = modeOfWord(word);
     return mode == Mode::Global || mode == Mode::Predict ? std::nullopt : mode;
@@ -69,7 +65,7 @@ std::optional<Mode> modeAnnouncedBy(std::string_view word) {
 
 std::optional<Mode> modeShortenedTo(std::string_view word) {
     if (isOneOf(word, {"tr", "trn"})) return Mode::Train;
-    if (isOneOf(word, {"va", "vl", "vld"})) return Mode::Eval;
+    if (isOneOf(word, {"va", "vl", "vld", "cv"})) return Mode::Eval;
     return isOneOf(word, {"te", "tst"}) ? std::optional(Mode::Test) : std::nullopt;
 }
 
@@ -93,8 +89,8 @@ bool isUnit(std::string_view word) {
     const std::size_t slash = word.find('/');
     if (slash != std::string_view::npos)
         return isUnit(word.substr(0, slash)) || isOneOf(word.substr(slash + 1), {"s", "sec", "second"});
-    return isOneOf(word, {"s", "ms", "us", "sec", "secs", "seconds", "min", "mins", "minutes", "hours", "days", "kb",
-                          "mb", "gb", "mib", "gib", "db"});
+    return isOneOf(word, {"s", "ms", "us", "sec", "secs", "seconds", "min", "mins", "minutes", "hour", "hours", "day",
+                          "days", "kb", "mb", "gb", "mib", "gib", "db"});
 }
 
 bool isLargeTimeUnit(std::string_view word) {
@@ -103,9 +99,16 @@ bool isLargeTimeUnit(std::string_view word) {
 
 bool isCountedThing(std::string_view word) { return isOneOf(word, {"batches", "steps", "iters", "iterations"}); }
 
+bool isCountedNoun(std::string_view word) {
+    return isCountedThing(word) ||
+           isOneOf(word, {"epochs", "episodes", "rounds", "updates", "samples", "images", "examples", "games", "runs"});
+}
+
+bool isOfAnyMode(std::string_view key) { return mentionsAny(key, {"lr", "rate", "time", "elapsed"}); }
+
 bool namesPartOfJob(std::string_view word) {
     return isOneOf(word, {"fold", "run", "trial", "seed", "stage", "task", "client", "rank", "class", "layer", "worker",
-                          "agent", "node", "user", "model"});
+                          "agent", "node", "user", "model", "subject"});
 }
 
 bool isFunctionWord(std::string_view word) {
@@ -137,24 +140,6 @@ bool isOptimised(std::string_view key) {
 
 bool announcesSettings(std::string_view words) {
     return mentionsAny(words, {"args", "argument", "config", "setting", "param", "option", "python ", " --"});
-}
-
-MarkedName splitChineseMode(std::string_view name) {
-    constexpr std::array<std::pair<std::string_view, Mode>, 6> markers{{{"训练集", Mode::Train},
-                                                                        {"训练", Mode::Train},
-                                                                        {"验证集", Mode::Eval},
-                                                                        {"验证", Mode::Eval},
-                                                                        {"测试集", Mode::Test},
-                                                                        {"测试", Mode::Test}}};
-    for (const auto& [marker, mode] : markers) {
-        if (const std::size_t at = name.find(marker); at != std::string_view::npos)
-            return {mode, std::string(trimmed(std::string(name).erase(at, marker.size())))};
-    }
-    return {};
-}
-
-bool speaksOfBestInChinese(std::string_view text) {
-    return contains(text, "最佳") || contains(text, "最好") || contains(text, "最优");
 }
 
 bool isDockerInstruction(std::string_view word) {

@@ -31,6 +31,10 @@ bool isUnit(std::string_view word);
 bool isLargeTimeUnit(std::string_view word);
 /// `200 batches`.
 bool isCountedThing(std::string_view word);
+/// Also what a result may be taken over: `10 episodes`.
+bool isCountedNoun(std::string_view word);
+/// A rate or a time, which stands beside the results of an evaluation and is none of them.
+bool isOfAnyMode(std::string_view key);
 /// The number after it counts no steps: `fold [1/5]`.
 bool namesPartOfJob(std::string_view word);
 /// A key does not end in `to`, `at` or `in`: that is a sentence.
@@ -43,9 +47,6 @@ bool isFixedSettingName(std::string_view key);
 bool isOptimised(std::string_view key);
 /// Whether words before any number introduce a job's settings.
 bool announcesSettings(std::string_view words);
-/// Chinese sets no spaces between its words.
-MarkedName splitChineseMode(std::string_view name);
-bool speaksOfBestInChinese(std::string_view text);
 bool isDockerInstruction(std::string_view word);
 
 /// What the `K` of `12K` multiplies by. An `M` is more often megabytes, unless things are being counted.

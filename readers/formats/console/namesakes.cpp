@@ -3,19 +3,30 @@
 namespace trialview {
 
 std::string Namesakes::qualifierOf(const Use& use, LogPoints::TrackId plain, const LogSink& sink, LogContext& context) {
-    const std::string& title = use.shape.meaning().title;
+    const ShapeMeaning& meaning = use.shape.meaning();
+    // The `best` of `psnr: 30 best: 31` belongs to the line's first key.
+    const bool isFirst = &use.value == &meaning.values.front();
+    const std::string& title = meaning.title.empty() && !isFirst && use.moment && !meaning.hasCounter()
+                                   ? meaning.values.front().name
+                                   : meaning.title;
     const bool printsSteps = use.moment && use.moment->origin == LogMoment::Origin::PrintedStep;
-    const std::size_t keys = use.shape.meaning().values.size();
-    const auto [known, isNew] = owners_.try_emplace(plain, Owner{use.shape.key(), title, keys, printsSteps});
+    const bool countsEpisodes =
+        printsSteps && std::ranges::count(meaning.counts, ShapeMeaning::Rank::Episode, &ShapeMeaning::Count::rank) > 0;
+    const bool isAtEpochs = use.moment && use.moment->origin == LogMoment::Origin::Epoch && meaning.epoch;
+    const std::size_t keys = meaning.values.size();
+    const auto [known, isNew] =
+        owners_.try_emplace(plain, Owner{use.shape.key(), title, keys, printsSteps, countsEpisodes, isAtEpochs});
     const Owner& owner = known->second;
     std::set<std::pair<std::string, std::string>>& titled = context.lessons.titledNames;
     if (titled.contains({owner.shape, use.value.name})) return title;
     if (isNew || owner.shape == use.shape.key()) return {};
 
     // An evaluation measures the same, whether a step or the end of an epoch called for it.
-    if (owner.printsSteps && !printsSteps && !use.shape.meaning().evaluates && !isEvaluation(use.mode) && use.moment &&
-        !std::isnan(use.moment->epoch) && sink.points.countOf(plain) > 1)
-        return "epoch";
+    if (!meaning.evaluates && !isEvaluation(use.mode) && use.moment && sink.points.countOf(plain) > 1) {
+        if (owner.printsSteps && !printsSteps && !std::isnan(use.moment->epoch)) return "epoch";
+        if (printsSteps && (owner.isAtEpochs || (owner.printsSteps && owner.countsEpisodes != countsEpisodes)))
+            return countsEpisodes ? "episode" : "step";
+    }
     if (use.moment && !sink.points.contradicts(plain, use.moment->step, use.number)) return {};
     if (title == owner.title) return printsSteps && owner.printsSteps && keys != owner.keys ? "2" : "";
     // Of two that begin together, neither is the main one.

@@ -26,7 +26,7 @@ private:
     struct Owner {
         std::string shape, title;
         std::size_t keys = 0;
-        bool printsSteps = false;
+        bool printsSteps = false, countsEpisodes = false, isAtEpochs = false;
     };
 
     std::string qualifierOf(const Use& use, LogPoints::TrackId plain, const LogSink& sink, LogContext& context);

@@ -7,6 +7,8 @@
 #include "model/naming/roles.h"
 #include "model/util/text.h"
 #include "readers/formats/console/dict_keys.h"
+#include "readers/formats/console/foreign_words.h"
+#include "readers/formats/console/line_modes.h"
 #include "readers/formats/console/line_parts.h"
 #include "readers/formats/console/log_words.h"
 #include "readers/formats/console/shape_verdict.h"
@@ -24,6 +26,13 @@ bool isTrainersKey(const std::string& key) {
 }
 
 bool isOrdinalEnding(std::string_view unit) { return isOneOf(unit, {"st", "nd", "rd", "th"}); }
+
+/// `Mean reward over the` gives `Mean reward`.
+std::string withoutFunctionWords(std::string_view words) {
+    while (contains(words, " ") && isFunctionWord(words.substr(words.rfind(' ') + 1)))
+        words = words.substr(0, words.rfind(' '));
+    return std::string(words);
+}
 
 /// Goes through a line's numbers from left to right, and says what each one is.
 class Interpreter {
@@ -43,8 +52,7 @@ public:
         noteWords(line_.gaps.back());
         if (meaning_.values.empty()) addKeysAfterNumbers();
         for (std::size_t i = line_.first; meaning_.values.empty() && i < line_.numbers.size(); ++i) {
-            const bool isFraction = !line_.isClock(i) && !line_.numbers[i].isWhole() && meaning_.epoch != i;
-            meaning_.hasStrayNumber = meaning_.hasStrayNumber || isFraction;
+            meaning_.hasStrayNumber = meaning_.hasStrayNumber || (line_.isFraction(i) && meaning_.epoch != i);
         }
         meaning_.title = decodedText(joined(titleWords_, " "));
         return judged(std::move(meaning_), remarks_, line_.message, line_.numbers.size() - line_.first);
@@ -53,9 +61,9 @@ public:
 private:
     /// fairseq's logger is named for the subset. Any other logger's name is as likely its script's.
     void readPrefix(std::string_view prefix) {
-        meaning_.hasLoggerPrefix = !prefix.empty();
+        meaning_.isLoggersSentence = !prefix.empty() && !line_.message.starts_with('{');
         meaning_.isTensorFlows = prefix.ends_with(":tensorflow:");
-        if (prefix.ends_with("| valid | ")) mode_ = Mode::Eval;
+        if (prefix.ends_with("| valid | ")) modes_.announce(Mode::Eval);
     }
 
     static bool opensDict(std::string_view gap) { return contains(gap, "{'") || contains(gap, "{\""); }
@@ -68,7 +76,7 @@ private:
                                  std::ranges::none_of(meaning_.counts, &ShapeMeaning::Count::isNamedStep);
         gaps.front().erase(0, brace);
         const DictKeys dict = dictKeysOf(gaps);
-        if (dict.mode != Mode::Global) mode_ = dict.mode;
+        if (dict.mode != Mode::Global) modes_.announce(dict.mode);
         for (std::size_t k = 0; k < dict.keys.size(); ++k) {
             const std::string& key = dict.keys[k];
             if (key.empty() || line_.isClock(i + k)) continue;
@@ -82,11 +90,17 @@ private:
         return line_.numbers.size();
     }
 
+    void announce(Mode mode) {
+        meaning_.announced = mode;
+        modes_.announce(mode);
+    }
+
     void noteWords(std::string_view text) {
+        if (const Mode mode = splitChineseMode(text).mode; mode != Mode::Global) announce(mode);
         remarks_.quotes = remarks_.quotes || speaksOfBestInChinese(text);
         for (const std::string_view word : looseWordsOf(text)) {
-            if (isLogLevel(word) && !hasFields()) mode_ = meaning_.announced = Mode::Global;  // A logger's name.
-            if (const auto mode = modeAnnouncedBy(word)) mode_ = meaning_.announced = *mode;
+            if (isLogLevel(word) && !hasFields()) announce(Mode::Global);  // A logger's name.
+            if (const auto mode = modeAnnouncedBy(word)) announce(*mode);
             if (meaning_.values.empty()) noteTitleWord(word);
             // `[NEW BEST] Epoch 3` only tags a record.
             const std::string_view after = text.substr(static_cast<std::size_t>(word.data() - text.data()));
@@ -120,13 +134,15 @@ private:
                             isOnly(line_.gaps[next], " ") && !hasFields() && text.key.empty();
         if (line_.isClock(i) || isDate) return next;
 
-        std::string key = text.key;
+        std::string key(withoutChineseVerb(text.key));
         // `Average loss at step 200: 1.5`
         const std::string measured = std::exchange(measuredAtCounter_, {});
-        if (!measured.empty() && isOneOf(key, {"", "is", "was"}) && isOnly(text.between, " :=->") && !total) {
+        if (!measured.empty() && line_.endsPhrase(i) && !total) {
             addValue(measured, i, false);
             return next;
         }
+        if (const auto last = line_.spanEndAt(i); !total && readPhrase(key, last.value_or(i)))
+            return last.value_or(i) + 1;
         // `第 3 轮` is the third round.
         if (key.ends_with("第") && trimmed(line_.gaps[next]).starts_with("轮")) key = "epoch";
         // `3th epoch`
@@ -147,8 +163,7 @@ private:
         const auto counter =
             counterKeyOf(key, !meaning_.hasCounter() && std::ranges::all_of(meaning_.values, isLabelled));
         // MXNet's `Batch [20-40]` is printed at its end.
-        const bool isSpan =
-            counter && !total && text.bracket == '[' && line_.gaps[i + 1] == "-" && line_.isPrintedWhole(i + 1);
+        const bool isSpan = counter && text.bracket == '[' && line_.spanEndAt(i);
         if (isSpan && addCounter(*counter, i + 1, {})) return i + 2;
         if (counter && addCounter(*counter, i, total)) return next;
         if ((mentionsAny(key, {"best", "no improvement"}) || speaksOfBestInChinese(key)) && !meaning_.hasCounter() &&
@@ -161,11 +176,39 @@ private:
             addKeylessCount(i, total);
             return next;
         }
+        if (!hasFields() && line_.countsBeforeValue(i)) {
+            meaning_.counts.push_back({i, {}, "", Rank::Loose});
+            addValue(key, i + 1, false);
+            return i + 2;
+        }
         if (mayCount(key, i)) {
             if (risingKeys_.contains(key) && addCounter({.rank = Rank::Loose, .word = key}, i, total)) return next;
             meaning_.keyedCounts.push_back({i, total, key, Rank::Loose});
         }
         return addKeyed(key, i, total);
+    }
+
+    /// A number before its noun: `3epoch`, `Loss after 5 epochs: 0.4`, `Mean reward over 10 episodes: 8.5`.
+    bool readPhrase(std::string_view key, std::size_t i) {
+        const std::string_view noun = line_.nounAfter(i);
+        if (noun.empty()) return false;
+        const std::size_t space = key.rfind(' ');
+        const std::string_view lastWord = key.substr(space + 1);
+        const std::string subject(space == std::string_view::npos ? "" : key.substr(0, space));
+        const bool isAttached = line_.gaps[i + 1].starts_with(noun);
+        if (isAttached || equalsIgnoringCase(lastWord, "after")) {
+            auto counter = counterKeyOf(noun, true);
+            if (!counter || (isAttached && !isOneOf(noun, {"epoch", "batch", "step", "iter"}))) return false;
+            // The plural gives a length elsewhere, but not here.
+            counter->rank = counter->isEpoch ? Rank::Step : counter->rank;
+            noteWords(key);
+            addCount(*counter, i, {}, 1);
+            remarks_.epochIsPlural = false;
+        } else if (!isOneOf(lastWord, {"of", "over", "on", "for", "last"}) || !isCountedNoun(noun)) {
+            return false;
+        }
+        measuredAtCounter_ = withoutFunctionWords(subject);
+        return true;
     }
 
     bool mayCount(std::string_view key, std::size_t i) const {
@@ -188,25 +231,29 @@ private:
             return false;
         if (mentionsAny(counter.before, {"best"}) && meaning_.hasCounter()) return true;
         noteWords(counter.before);
-        if (const std::size_t space = counter.before.rfind(' '); space != std::string_view::npos &&
-                                                                 isFunctionWord(counter.before.substr(space + 1)) &&
-                                                                 namesMeasure(counter.before))
-            measuredAtCounter_ = counter.before.substr(0, space);
-        if (const Mode mode = splitModeMarker(counter.word).mode; mode != Mode::Global) mode_ = mode;
+        if (const std::size_t space = counter.before.rfind(' ');
+            space != std::string_view::npos && isFunctionWord(counter.before.substr(space + 1)) &&
+            (namesMeasure(counter.before) || line_.isFraction(total.value_or(i) + 1)))
+            measuredAtCounter_ = withoutFunctionWords(counter.before);
+        addCount(counter, i, total, scale);
+        // If it turns out to count nothing, it is a value like any other.
+        if (!counter.isEpoch && counter.rank == Rank::Loose && !total)
+            addValue(std::string(counter.word), i, !line_.texts[i].hasMark());
+        return true;
+    }
+
+    void addCount(const CounterKey& counter, std::size_t i, std::optional<std::size_t> total, double scale) {
+        if (const Mode mode = splitModeMarker(counter.word).mode; mode != Mode::Global) modes_.announce(mode);
         if (!meaning_.hasCounter())
             std::erase_if(meaning_.values, [&](const ShapeMeaning::Value& value) { return isLabel(value); });
-        if (counter.isEpoch) {
-            if (meaning_.epoch) return true;
+        if (!counter.isEpoch) {
+            meaning_.counts.push_back({i, total, lowered(counter.word), counter.rank, scale});
+        } else if (!meaning_.epoch) {
             meaning_.epoch = i;
             remarks_.epochIsNamed = counter.rank >= Rank::Iteration;
             remarks_.epochIsPlural = equalsIgnoringCase(counter.word, "epochs") && !total;
             afterEpoch_ = total.value_or(i) + 1;
-            return true;
         }
-        meaning_.counts.push_back({i, total, lowered(counter.word), counter.rank, scale});
-        // If it turns out to count nothing, it is a value like any other.
-        if (counter.rank == Rank::Loose && !total) addValue(std::string(counter.word), i, !line_.texts[i].hasMark());
-        return true;
     }
 
     /// `Fold 2` and `[Rank 0]` before the counter say where the line is from.
@@ -218,7 +265,8 @@ private:
     bool countsWithinBareEpoch(std::size_t i) const {
         const std::string &before = line_.gaps[i], &after = line_.gaps[i + 1];
         return (isOnly(before, ",:][ ") && after.starts_with(']')) ||
-               (meaning_.counts.back().total && before == "] " && after.find_first_of(",):") == 0);
+               (meaning_.counts.back().total && before == "] " && after.find_first_of(",):") == 0) ||
+               (trimmed(before) == "]" && trimmed(after).starts_with('|'));
     }
 
     void addKeylessCount(std::size_t i, std::optional<std::size_t> total) {
@@ -247,6 +295,7 @@ private:
                     isOnly(text.between.substr(text.between.find_last_of("]:") + 1), " ")) &&
                    (!sawNumber_ || (text.bracket == '[' && after.starts_with("]\t")))) {
             meaning_.counts.push_back({i, total, "", Rank::Bare});
+            remarks_.mayOpenWithRank = total && text.bracket == '(';
             afterBare_ = total.value_or(i) + 1;
             if (i == 0 && !total && isOnly(line_.gaps[i], " ") && after.starts_with(": ")) meaning_.label = i;
         }
@@ -263,6 +312,10 @@ private:
             isSpaced = isSpaced && !namesMeasure(key);
         }
         std::size_t number = i;
+        if (const std::vector<std::string> keys = line_.keysOfSlashedValues(key, i); !keys.empty()) {
+            for (const std::string& part : keys) addValue(part, number++, isSpaced);
+            return number;
+        }
         if (total) {
             // `Accuracy: 9511/10000 (95%)` and `2486/10042=0.25`
             number = *total + 1;
@@ -307,7 +360,9 @@ private:
                                   namesMeasure(line_.texts[i - 1].key) && line_.texts[i - 1].key.ends_with(" the");
         if (endsSentence) value.name = decodedText(line_.texts[i - 1].key + " " + key);
         value.isMeasure = namesMeasure(key) || endsSentence || (modeOfWord(key) && !line_.numbers[i].isWhole());
-        giveMode(value);
+        const Mode mode = modes_.mark(value);
+        remarks_.hasEvaluated = remarks_.hasEvaluated || isEvaluation(mode);
+        remarks_.hasTrained = remarks_.hasTrained || mode == Mode::Train || (mode == Mode::Global && value.isMeasure);
         const auto isNamesake = [&](const ShapeMeaning::Value& other) {
             return other.name == value.name && other.mode == value.mode;
         };
@@ -319,48 +374,6 @@ private:
             value.stem.clear();
         }
         meaning_.values.push_back(std::move(value));
-    }
-
-    void giveMode(ShapeMeaning::Value& value) {
-        const std::vector<std::string_view> words = split(value.name, ' ');
-        const auto modeOf = [&](std::string_view word) {
-            if (value.isMeasure && words.size() == 2 && word == words.front() && modeShortenedTo(word))
-                return modeShortenedTo(word);
-            const std::size_t begin = std::min(word.find_first_not_of('('), word.size());
-            return modeAnnouncedBy(word.substr(begin, word.find_last_not_of(".)") + 1 - begin));
-        };
-        const Mode atAnEnd = splitModeMarker(value.name).mode;
-        const auto marker =
-            mentionsAny(value.name, {"learn rate"})
-                ? words.end()
-                : std::ranges::find_if(words, [&](std::string_view word) { return modeOf(word).has_value(); });
-        if (marker != words.end()) {
-            value.mode = modeOf(*marker).value_or(Mode::Global);
-            std::vector<std::string> others(words.begin(), marker);
-            others.insert(others.end(), marker + 1, words.end());
-            if (atAnEnd != value.mode) value.stem = joined(others, " ");
-            if (words.size() > 1) inherited_ = value.mode;
-        } else if (MarkedName marked = splitChineseMode(value.name); value.isMeasure && marked.mode != Mode::Global) {
-            value.mode = inherited_ = marked.mode;
-            value.stem = std::move(marked.metric);
-        } else if (MarkedName last = splitModeMarker(words.back());
-                   value.isMeasure && atAnEnd == Mode::Global && last.mode != Mode::Global) {
-            // `avg. test_loss`
-            value.mode = inherited_ = last.mode;
-            value.stem = value.name.substr(0, value.name.size() - words.back().size()) + last.metric;
-        } else if (atAnEnd != Mode::Global) {
-            value.mode = mode_ == Mode::Global ? Mode::Global : atAnEnd;
-            inherited_ = Mode::Global;
-        } else {
-            // A rate or a time after `val loss` belongs to the whole line.
-            const bool inherits =
-                inherited_ != Mode::Global && !mentionsAny(value.name, {"lr", "rate", "time", "elapsed"});
-            value.mode = inherits ? inherited_ : mode_;
-        }
-        const Mode mode = value.mode != Mode::Global ? value.mode : atAnEnd;
-        value.isMarked = mode != Mode::Global;
-        remarks_.hasEvaluated = remarks_.hasEvaluated || isEvaluation(mode);
-        remarks_.hasTrained = remarks_.hasTrained || mode == Mode::Train || (mode == Mode::Global && value.isMeasure);
     }
 
     /// A few writers put the number first: `0.52 avg loss, 0.001 rate`.
@@ -385,8 +398,7 @@ private:
     std::vector<std::string> titleWords_;
     ShapeMeaning meaning_;
     LineRemarks remarks_;
-    Mode mode_ = Mode::Global;       ///< Of the latest mode word outside a key.
-    Mode inherited_ = Mode::Global;  ///< Of the latest one inside a key.
+    LineModes modes_;
     std::optional<std::size_t> afterEpoch_, afterBare_;
     std::string measuredAtCounter_;
     bool sawNumber_ = false;

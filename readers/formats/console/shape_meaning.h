@@ -45,11 +45,13 @@ struct ShapeMeaning {
     bool evaluates = false;         ///< All its values are of evaluation or test.
     bool hasMeasure = false;
     bool closesEvaluation = false;
-    bool isSure = false;         ///< One such line is a record, without another like it.
-    bool opensEpoch = false;     ///< Its epoch is that of the lines under it.
-    bool showsTraining = false;  ///< It has a learning rate, or a value that is marked as training's.
-    bool hasLoggerPrefix = false;
-    bool hasStrayNumber = false;  ///< It has no values, but a number with a fraction.
+    bool isSure = false;             ///< One such line is a record, without another like it.
+    bool opensEpoch = false;         ///< Its epoch is that of the lines under it.
+    bool endsEpoch = false;          ///< It says that its epoch is over, and has no result.
+    bool introducesQuote = false;    ///< `Best iteration:`
+    bool showsTraining = false;      ///< It has a learning rate, or a value that is marked as training's.
+    bool isLoggersSentence = false;  ///< It has a logger's prefix, and is no dict.
+    bool hasStrayNumber = false;     ///< It has no values, but a number with a fraction.
     bool isTensorFlows = false;
     bool beginsJob = false;  ///< It is one of the settings that a job prints first.
     std::string title;       ///< Its last words before the values, other than keys and modes.
@@ -62,7 +64,8 @@ struct ShapeMeaning {
 
     bool hasCounter() const { return epoch || !counts.empty(); }
     bool saysAnything() const {
-        return !values.empty() || hasCounter() || announced != Mode::Global || isTensorFlows || loneCount || beginsJob;
+        return !values.empty() || hasCounter() || announced != Mode::Global || isTensorFlows || loneCount ||
+               beginsJob || introducesQuote;
     }
 };
 

@@ -50,8 +50,10 @@ void noteEstimatorLine(ShapeMeaning& meaning, std::string_view message) {
 
 void orderCounts(ShapeMeaning& meaning, const LineRemarks& remarks, bool hasNamed) {
     // Beside a named counter, a bare number at the start is a rank or a line's number.
+    const bool hasRank = remarks.mayOpenWithRank && (meaning.counts.size() > 1 || remarks.hasEvaluated);
     if (hasNamed)
-        std::erase_if(meaning.counts, [](const Count& count) { return count.rank == Rank::Bare && !count.total; });
+        std::erase_if(meaning.counts,
+                      [&](const Count& count) { return count.rank == Rank::Bare && (!count.total || hasRank); });
     if (!hasNamed) meaning.label.reset();
     // A note that something was saved is no record of where training is.
     if (remarks.saves && !hasNamed) meaning.counts.clear();
@@ -68,8 +70,9 @@ void judgeValues(ShapeMeaning& meaning, const LineRemarks& remarks, bool hasName
     if (std::ranges::all_of(values, isCount)) values.clear();
     meaning.hasMeasure = std::ranges::any_of(values, &Value::isMeasure);
     meaning.evaluates = remarks.hasEvaluated && !remarks.hasTrained;
-    if (meaning.evaluates || !meaning.counts.empty() || std::ranges::none_of(values, isOptimised, &Value::name))
-        meaning.keyedCounts.clear();
+    const bool isTrainings = std::ranges::any_of(values, isOptimised, &Value::name) ||
+                             (meaning.announced == Mode::Train && values.size() > 3);
+    if (meaning.evaluates || !meaning.counts.empty() || !isTrainings) meaning.keyedCounts.clear();
     meaning.isSure = meaning.special != Special::None ||
                      (hasNamed && (meaning.hasMeasure || std::ranges::any_of(values, isPlainField)));
     meaning.opensEpoch = meaning.epoch && !remarks.ends && !meaning.hasMeasure && std::ranges::all_of(values, isRate);
@@ -84,6 +87,7 @@ void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string
                   std::size_t messageNumbers) {
     constexpr std::size_t longestAnnouncement = 100;
     const bool isRemark = remarks.quotes || remarks.saves || message.size() > 2 * longestAnnouncement;
+    meaning.introducesQuote = remarks.quotes && message.ends_with(':');
     if (isRemark || !remarks.epochIsNamed) meaning.epoch.reset();
     if (!isRemark && !meaning.counts.empty() && messageNumbers == (meaning.counts.front().total ? 2U : 1U) &&
         meaning.counts.front().rank == Rank::Loose && meaning.announced == Mode::Global)
@@ -103,6 +107,8 @@ ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::strin
                     std::size_t messageNumbers) {
     const bool measures = std::ranges::any_of(meaning.values, &Value::isMeasure);
     if ((remarks.isFromRuntime && !measures && !meaning.hasCounter()) || contains(message, "] NCCL ")) return {};
+    // W&B's closing summary repeats the last values.
+    if (message.starts_with("wandb: ")) return {};
     const bool plansEpochs = remarks.epochIsPlural && meaning.counts.empty() && !measures;  // `Epochs=60 LR=0.1`
     if (isSettings(meaning, message) || plansEpochs || (remarks.isIndented && isConstant(meaning, message)) ||
         isBuildStep(message))
@@ -114,6 +120,12 @@ ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::strin
     orderCounts(meaning, remarks, hasNamed);
     judgeValues(meaning, remarks, hasNamed);
     if (meaning.values.empty()) judgeHeading(meaning, remarks, message, messageNumbers);
+    meaning.endsEpoch = meaning.epoch && meaning.counts.empty() && remarks.ends && !meaning.hasMeasure;
+    // `Updates 10, frames 800, FPS 950` has no field while all its numbers are whole.
+    if (!meaning.values.empty() && !meaning.hasMeasure && !meaning.epoch && !meaning.counts.empty() &&
+        meaning.counts.front().rank == Rank::Loose && meaning.counts.front().number == meaning.values.front().number &&
+        std::ranges::all_of(meaning.values, &Value::isSpaced))
+        meaning.loneCount = meaning.counts.front();
     return meaning;
 }
 

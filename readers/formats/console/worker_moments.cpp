@@ -49,8 +49,11 @@ void WorkerRecords::readHeading(const ShapedLine& line, ShapeState& state, LogCo
         if (!isBehind) {
             const std::int64_t step =
                 count->rank >= Rank::Job ? counted : advance(count->word, counted, totalIn(line, *count), context);
-            stepsAreReal_ =
-                stepsAreReal_ || (latestStep_ && step > *latestStep_) || (count->rank >= Rank::Job && meaning.epoch);
+            if (!stepsAreReal_) {
+                stepsAreReal_ = state.isBelieved || (latestStep_ && step > *latestStep_) ||
+                                (count->rank >= Rank::Job && meaning.epoch);
+                if (!std::isnan(latestEpoch_)) weighDoubt(line, state, stepsAreReal_, context);
+            }
             latestStep_ = step;
             isUnderHeading_ = true;
             state.wasUsed = !meaning.hasStrayNumber;
@@ -79,6 +82,17 @@ bool WorkerRecords::isRisingHeading(const ShapedLine& line, const Count& count, 
     context.lessons.risingHeadings.insert(line.shape.key());
     context.noteLesson();
     return true;
+}
+
+// The results that came while a counter was doubted were put elsewhere, or nowhere.
+void WorkerRecords::weighDoubt(const ShapedLine& line, ShapeState& state, bool isBelievedNow,
+                               LogContext& context) const {
+    if (!isBelievedNow) {
+        state.doubtedSince = state.doubtedSince.value_or(resultsWithoutStep_);
+    } else if (std::exchange(state.doubtedSince, std::nullopt).value_or(resultsWithoutStep_) < resultsWithoutStep_ &&
+               context.lessons.believedShapes.insert(line.shape.key()).second) {
+        context.noteLesson();
+    }
 }
 
 void WorkerRecords::openEpoch(double epoch) {
@@ -186,13 +200,17 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
     const double epoch = std::isnan(ownEpoch) ? latestEpoch_ : ownEpoch;
     const Count* count = countOf(line, state, epoch, context);
     // A line that may be anything does not move the others.
-    const bool isTrusted = meaning.isSure || meaning.hasMeasure || (count != nullptr && state.countsSteadily(*count));
+    const bool isTrusted =
+        meaning.isSure || meaning.hasMeasure || state.isBelieved || (count != nullptr && state.countsSteadily(*count));
     const bool leads = isTrusted || (count != nullptr && count->rank > Rank::Bare && !stepsAreReal_);
-    if (!std::isnan(ownEpoch) && (isTrusted || meaning.opensEpoch || state.changes > 0))
-        noteEpoch(line, ownEpoch, context);
+    if (!std::isnan(ownEpoch)) {
+        const bool namesEpoch = isTrusted || meaning.opensEpoch || state.changes > 0;
+        if (std::isnan(latestEpoch_) && count == nullptr) weighDoubt(line, state, namesEpoch, context);
+        if (namesEpoch) noteEpoch(line, ownEpoch, context);
+    }
     if (count == nullptr) {
         if (std::isnan(ownEpoch))
-            return context.isEstimators && meaning.hasLoggerPrefix ? std::nullopt : latestMoment();
+            return context.isEstimators && meaning.isLoggersSentence ? std::nullopt : latestMoment();
         if (!meaning.evaluates && meaning.hasMeasure) pass_ = Mode::Global;
         return momentOfEpoch(ownEpoch);
     }
@@ -212,7 +230,13 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
         latestStep_ = moment->step;
         // One line with no result in it may be a setting: `log_every=10 val_iter=10`.
         const bool isStray = count->rank == Rank::Bare && state.rises == 0 && hasRecords_ && !std::isnan(latestEpoch_);
-        stepsAreReal_ = stepsAreReal_ || (meaning.hasMeasure && !isStray) || (isTrusted && state.rises > 0);
+        if (!stepsAreReal_) {
+            stepsAreReal_ = state.isBelieved || (meaning.hasMeasure && !isStray) || (isTrusted && state.rises > 0);
+            if (!std::isnan(latestEpoch_)) weighDoubt(line, state, stepsAreReal_, context);
+        }
+        // A shape without a key does not outlast its line.
+        secondCount_ = count != &meaning.counts.back() && !line.shape.key().empty() ? count + 1 : nullptr;
+        if (secondCount_ != nullptr) secondCounted_ = line.numbers[secondCount_->number].value;
         isUnderHeading_ = !std::isnan(heading_);
         pass_ = Mode::Global;
         trainingRecords_ += isTrusted ? 1 : 0;
@@ -242,6 +266,8 @@ std::optional<LogMoment> WorkerRecords::momentInPass(const ShapedLine& line, con
     const bool isSurelyStep = !total && state.risesApart >= fewestRises;
     const auto closing = [&] { return std::isnan(epoch) ? latestMoment() : momentOfEpoch(epoch); };
 
+    if (secondCount_ != nullptr && !count.word.empty() && secondCount_->word == count.word && secondCounted_ == value)
+        return closing();
     const bool hasTrainingsTotal = clock != nullptr && total && total == clock->lastTotal();
     if (!count.isNamedStep() && total && !hasTrainingsTotal &&
         !(count.rank == Rank::Bare && clock == nullptr && std::isnan(latestEpoch_) &&

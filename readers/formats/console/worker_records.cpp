@@ -34,6 +34,7 @@ WorkerRecords::ShapeState& WorkerRecords::tally(const ShapedLine& line, const Lo
             state.falseCounts = known->second;
         if (const auto known = lessons.passCounts.find(line.shape.key()); known != lessons.passCounts.end())
             state.passCount = known->second;
+        state.isBelieved = lessons.believedShapes.contains(line.shape.key());
     } else if (!repeatsItself) {
         ++state.changes;
     }
@@ -46,6 +47,10 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     bool repeatsItself = false;
     ShapeState& state = tally(line, context, repeatsItself);
     if (line.number <= context.lessons.lastSettingsLine) return;
+    const bool isQuote =
+        std::exchange(expectsQuote_, meaning.introducesQuote) && state.falseCounts < meaning.counts.size() &&
+        line.numbers[meaning.counts[state.falseCounts].number].value < state.lastCount && !meaning.epoch;
+    if (isQuote) return;
     if (meaning.beginsJob) {
         isUnderHeading_ = isAmongResults_ = false;
         starts_ = std::max(starts_, state.lines);
@@ -64,6 +69,7 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     if (meaning.closesEvaluation && !isEvaluation(pass_)) pass_ = Mode::Eval;
     if (meaning.hasMeasure && !meaning.hasCounter()) followPass(meaning, state);
     std::optional<LogMoment> moment = momentOf(line, state, context);
+    resultsWithoutStep_ += meaning.hasMeasure && meaning.counts.empty() ? 1 : 0;
     if (!meaning.keyedCounts.empty() && !hasCountedResults_ && !(stepsAreReal_ && state.stepChanges > 0) &&
         !isEvaluation(pass_))
         watchKeyedCounts(line, state, context);
@@ -80,6 +86,12 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     isAmongResults_ = !meaning.hasCounter() && (isAmongResults_ || (meaning.hasMeasure && !isAmongSettings_));
     measuresSeen_ += meaning.hasMeasure ? 1 : 0;
     addValues(line, state, *moment, sink, context);
+}
+
+void WorkerRecords::readWithinPass(const ShapedLine& line, const LogSink& sink, LogContext& context) {
+    const Mode pass = pass_;
+    read(line, sink, context);
+    pass_ = pass;
 }
 
 // At a printed step, the same value again is the same point anyway.
@@ -127,7 +139,11 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
     const bool isCounted =
         (count != nullptr || meaning.epoch || meaning.special == Special::EstimatorRate) && !endsCountedPass;
     const bool closesPass = !isCounted && isEvaluation(pass_) && meaning.hasMeasure;
-    const bool proven = isProven(meaning, state, sink) || (closesPass && sink.points.hasProven());
+    // A job that starts again prints its `dice_loss: 0.5` again, as it did before any record.
+    const bool mayBeSetting = !isCounted && state.cameBeforeRecords && state.changes == 0 && state.lines > 1;
+    if (mayBeSetting && (isAmongSettings_ || state.lines <= starts_)) return;
+    const bool proven = (isProven(meaning, state, sink) || (closesPass && sink.points.hasProven())) &&
+                        !(mayBeSetting && state.lines <= starts_ + 2);
     for (std::size_t i = 0; i < meaning.values.size(); ++i) {
         const ShapeMeaning::Value& value = meaning.values[i];
         if ((count != nullptr && count->number == value.number) || (value.isSpaced && !state.hadDecimals)) continue;
@@ -161,6 +177,10 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
 
 // Until a counter comes, which may be never, results are numbered by their lines.
 void WorkerRecords::addUncounted(const ShapedLine& line, ShapeState& state, const LogSink& sink, LogContext& context) {
+    // One line for each fold is a list of experiments.
+    const ShapeMeaning::Value& first = line.shape.meaning().values.front();
+    const double part = line.numbers[first.number].value;
+    if (namesPartOfJob(first.name) && std::exchange(state.lastPart, part).value_or(part) != part) return;
     for (const ShapeMeaning::Value& value : line.shape.meaning().values) {
         if ((value.isSpaced && !state.hadDecimals) || isSettingName(value.name)) continue;
         const Mode mode = value.isMarked ? value.mode : pass_;
@@ -220,8 +240,13 @@ void WorkerRecords::add(const LineFields& fields, const LogSink& sink, LogContex
     }
 }
 
-void WorkerRecords::addAtLatest(const std::vector<LogField>& values, const LogSink& sink) const {
-    if (const auto moment = latestMoment()) sink.add(values, *moment);
+void WorkerRecords::addAtLatest(std::vector<LogField> values, const LogSink& sink) const {
+    const auto moment = latestMoment();
+    if (!moment) return;
+    for (LogField& field : values) {
+        if (field.mode == Mode::Global && splitModeMarker(field.key).mode == Mode::Global) field.mode = pass_;
+    }
+    sink.add(values, *moment);
 }
 
 }  // namespace trialview

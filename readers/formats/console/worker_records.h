@@ -22,13 +22,15 @@ public:
     };
 
     void read(const ShapedLine& line, const LogSink& sink, LogContext& context);
+    /// For a counter among the results of an evaluation, which it does not end.
+    void readWithinPass(const ShapedLine& line, const LogSink& sink, LogContext& context);
     /// The label and postfix of a finished progress bar.
     void readBar(const ShapedLine& line, const LogSink& sink);
     /// A record that a layout or a pattern found.
     void add(const LineFields& fields, const LogSink& sink, LogContext& context,
              std::optional<std::int64_t> total = {});
     /// Results without a counter, at the place where training now is.
-    void addAtLatest(const std::vector<LogField>& values, const LogSink& sink) const;
+    void addAtLatest(std::vector<LogField> values, const LogSink& sink) const;
 
     bool hasSeen(const LineShape& shape) const { return shapes_.contains(shape.id()); }
 
@@ -56,6 +58,9 @@ private:
         bool cameInARow = false, showedProgress = false, cameBeforeRecords = false;
         bool hadDecimals = false, isPrintedTwice = false;
         std::vector<EvenRise> keyedRises;
+        bool isBelieved = false;
+        std::optional<std::size_t> doubtedSince;  ///< How many results without a step had come by then.
+        std::optional<double> lastPart;           ///< Its fold or subject.
 
         /// A few ids in brackets may rise too, but not evenly.
         bool countsSteadily(const ShapeMeaning::Count& count) const {
@@ -69,6 +74,7 @@ private:
     void readHeading(const ShapedLine& line, ShapeState& state, LogContext& context);
     bool isRisingHeading(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state,
                          LogContext& context) const;
+    void weighDoubt(const ShapedLine& line, ShapeState& state, bool isBelievedNow, LogContext& context) const;
     void openEpoch(double epoch);
     void noteEpoch(const ShapedLine& line, double epoch, LogContext& context);
     void watchKeyedCounts(const ShapedLine& line, ShapeState& state, LogContext& context) const;
@@ -92,7 +98,11 @@ private:
     std::unordered_map<std::size_t, ShapeState> shapes_;
     std::vector<std::pair<std::string, StepClock>> clocks_;
     std::optional<std::size_t> trainingClock_;
-    std::size_t trainingRecords_ = 0, measuresSeen_ = 0, passes_ = 0;
+    std::size_t trainingRecords_ = 0, measuresSeen_ = 0, passes_ = 0, resultsWithoutStep_ = 0;
+    /// The `iter 80` beside the `step 10` of the latest training record.
+    const ShapeMeaning::Count* secondCount_ = nullptr;
+    double secondCounted_ = 0;
+    bool expectsQuote_ = false;
     bool hasRecords_ = false;
     bool hasResults_ = false;         ///< Some record was surely one of training.
     bool hasCountedResults_ = false;  ///< Some loss or score had a step on its line.

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "readers/formats/console/worker_records.h"
+
+namespace trialview {
+
+/// Holds back results whose counter is printed after them, which would otherwise land on the record before: a block
+/// of fields with its `step` in the middle, or `Epoch 3 finished` under that epoch's losses.
+class LateCounters {
+public:
+    /// Where the lines go.
+    struct Reader {
+        WorkerRecords& records;
+        const LogSink& sink;
+        LogContext& context;
+    };
+
+    /// Before `read`, for every line that is no record by itself. `logged` still has its indentation.
+    void noteLine(std::string_view logged, std::size_t number, const Reader& reader);
+    void read(const ShapedLine& line, const Reader& reader);
+    void release(const Reader& reader);
+
+private:
+    struct HeldLine {
+        const LineShape* shape = nullptr;
+        std::vector<LineNumber> numbers;
+        std::string text;
+        std::size_t number = 0;
+    };
+
+    void learnFrom(const ShapedLine& line, bool isInBlock, const Reader& reader);
+    void endBlock(const Reader& reader);
+
+    std::vector<HeldLine> held_;
+    std::set<std::size_t> blockShapes_;
+    std::size_t blockLine_ = 0;  ///< The latest line of the open block, or 0.
+    std::size_t blockIndent_ = 0;
+    bool isAtBlockIndent_ = false, blockHasResults_ = false, isRuled_ = false;
+    bool hasCounted_ = false, hasLosses_ = false;
+};
+
+}  // namespace trialview

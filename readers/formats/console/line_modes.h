@@ -1,0 +1,20 @@
+#pragma once
+
+#include "readers/formats/console/shape_meaning.h"
+
+namespace trialview {
+
+/// Follows the mode words of one line from left to right.
+class LineModes {
+public:
+    /// A mode word outside any key holds for the values after it.
+    void announce(Mode mode) { announced_ = mode; }
+    /// Sets the value's mode and stem. Returns the mode that it will have, which its name may give only later.
+    Mode mark(ShapeMeaning::Value& value);
+
+private:
+    Mode announced_ = Mode::Global;
+    Mode inherited_ = Mode::Global;  ///< Of the latest mode word inside a key.
+};
+
+}  // namespace trialview

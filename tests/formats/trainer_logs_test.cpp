@@ -1,0 +1,163 @@
+#include "tests/formats/log_rows.h"
+
+using namespace trialview::testing;
+
+/// Habits of widely used trainers and tutorials. Each row imitates one.
+class TrainerLogsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void countersAfterTheirResults_data() {
+        addColumns();
+        row("a sorted block",
+            "** Eval **\n  acc = 0.25\n  global_step = 10\n  loss = 2.5\n** Eval **\n  acc = 0.5\n  global_step = 20\n "
+            " loss = 1.5\n",
+            "eval acc 10:0.25 20:0.5; eval loss 10:2.5 20:1.5");
+        row("blocks with nothing between them", "  loss: 2.5\n  step: 10\n  loss: 1.5\n  step: 20\n",
+            "global loss 10:2.5 20:1.5");
+        row("indented JSON", "start\n{\n  \"loss\": 2.5,\n  \"step\": 10\n}\n{\n  \"loss\": 1.5,\n  \"step\": 20\n}\n",
+            "global loss 10:2.5 20:1.5");
+        row("between rules",
+            "-----  ---\nloss   2.5\nEpoch  1\n-----  ---\n-----  ---\nloss   1.5\nEpoch  2\n-----  ---\n",
+            "global loss 1:2.5 2:1.5");
+        row("the end of an epoch", "Train loss: 2.5\nEpoch 1 completed\nTrain loss: 1.5\nEpoch 2 completed\n",
+            "train Train loss 1:2.5 2:1.5");
+        row("an evaluation before the first heading",
+            "  val loss: 3.5\n\n  Epoch: 1\n  val loss: 2.5\n\n  Epoch: 2\n  val loss: 1.5\n",
+            "eval val loss 1:2.5 2:1.5");
+    }
+    void countersAfterTheirResults() { compareRow(); }
+
+    void theFirstRecord_data() {
+        addColumns();
+        row("under a heading with a time",
+            "Epoch 1 of 9 took 3.5s\n  val loss: 2.5\nEpoch 2 of 9 took 3.25s\n  val loss: 1.5\nEpoch 3 of 9 took "
+            "3.75s\n  val loss: 0.5\n",
+            "eval val loss 1:2.5 2:1.5 3:0.5; global took 1:3.5 2:3.25 3:3.75");
+        row("under a step within an epoch", "[step=10/90,epoch=0]\n loss=2.5\n[step=20/90,epoch=0]\n loss=1.5\n",
+            "global loss 10:2.5 20:1.5");
+        row("in a box without a score",
+            "------\n| len | 5 |\n| step | 8 |\n------\n------\n| len | 7 |\n| step | 16 |\n------\n",
+            "global len 8:5 16:7");
+    }
+    void theFirstRecord() { compareRow(); }
+
+    void numbersInPhrases_data() {
+        addColumns();
+        row("what a mean is over",
+            "Epoch 1\nMean test loss of 796 batches: 2.5.\nEpoch 2\nMean test loss of 796 batches: 1.5.\n",
+            "test Mean test loss 1:2.5 2:1.5");
+        row("after so many epochs", "Loss after 5 epochs: 2.5\nLoss after 10 epochs: 1.5\n",
+            "global Loss 5:2.5 10:1.5");
+        row("after so many steps",
+            "After 100 training steps, test acc is 0.25\nAfter 200 training steps, test acc is 0.5\n",
+            "test test acc 100:0.25 200:0.5");
+        row("any name at a step", "Score at iteration 10 is 2.5\nScore at iteration 20 is 1.5\n",
+            "global Score 10:2.5 20:1.5");
+        row("a counter between name and value",
+            "Train loss 1 2.5\nTrain loss 2 1.5\nValidation loss 2: 3.5\nTrain loss 3 0.5\n",
+            "eval Validation loss 2:3.5; train Train loss 1:2.5 2:1.5 3:0.5");
+        row("nouns joined to their numbers",
+            "[host] 2021-03-01 10:00:00,123 (trainer:66) INFO: 1epoch:train:1-40batch: loss=2.5\n[host] 2021-03-01 "
+            "10:00:00,123 (trainer:66) INFO: 1epoch:train:41-80batch: loss=1.5\n[host] 2021-03-01 10:00:00,123 "
+            "(trainer:66) INFO: 2epoch:train:1-40batch: loss=0.5\n",
+            "train loss 40:2.5 80:1.5 120:0.5");
+        row("names and values in pairs", "Epoch 1 train/val loss: 2.5/3.5\n",
+            "eval val loss 1:3.5; train train loss 1:2.5");
+        row("days to go", "iter 5, eta: 1 day, 2:03:04, time=7 minutes and 3.5 seconds, loss: 2.5\n",
+            "global loss 5:2.5");
+        row("a shape", "step 1 y=(90,) loss=2.5\n", "global loss 1:2.5");
+        row("whole numbers in a heading",
+            "Updates 10, FPS 91\n last 10 episodes: reward 1.5\nUpdates 20, FPS 92\n last 10 episodes: reward "
+            "2.5\nUpdates 30, FPS 93\n last 10 episodes: reward 3.5\nUpdates 40, FPS 94\n last 10 episodes: reward "
+            "4.5\nUpdates 50, FPS 95\n last 10 episodes: reward 5.5\n",
+            "global reward 10:1.5 20:2.5 30:3.5 40:4.5 50:5.5");
+    }
+    void numbersInPhrases() { compareRow(); }
+
+    void waysToPrint_data() {
+        addColumns();
+        row("a kind in angle brackets", "#quality_metric: host=algo-1, epoch=0, train mse <loss>=2.5\n",
+            "train train mse 0:2.5");
+        row("an ordered dict", "Epoch 1 OrderedDict([('loss', 2.5), ('top1', 0.5)])\n",
+            "global loss 1:2.5; global top1 1:0.5");
+        row("a tuple", "('Epoch:', '0001', 'cost=', '2.5')\n", "global cost 1:2.5");
+        row("Fortran's exponent", "iter 1 loss= 2.50000D-01\n", "global loss 1:0.25");
+        row("Julia's exponent", "epoch 1 loss = 2.5f-1, acc = 0.5f0\n", "global acc 1:0.5; global loss 1:0.25");
+        row("a place in the code", "2022-01-01 10:00:01 | INFO | yolo.trainer:261 - iter: 10, loss: 2.5\n",
+            "global loss 10:2.5");
+        row("a date in words",
+            "Mon 01 Jan 2024 10:00:01 INFO epoch 1 loss: 2.5\nMon 01 Jan 2024 10:00:02 INFO valid result:\nhit@10 : "
+            "0.5\n",
+            "eval hit@10 1:0.5; global loss 1:2.5");
+        row("a rank in brackets", "(0/4) Epoch 1, batch 50, lr=0.5 acc=0.25\n(0/4) Epoch 1, validation: loss=1.5\n",
+            "eval loss 50:1.5; global acc 50:0.25; global lr 50:0.5");
+        row("Spanish", "Época 1/9 - Pérdida: 2.5\nÉpoca 2/9 - Pérdida: 1.5\n", "global Pérdida 1:2.5 2:1.5");
+        row("Russian", "Эпоха 1/9\nПотери: 2.5\nЭпоха 2/9\nПотери: 1.5\n", "global Потери 1:2.5 2:1.5");
+        row("no line ends, after a mode", "train: 1 @ loss: 2.5 train: 2 @ loss: 1.5 train: 3 @ loss: 0.5\n",
+            "train loss 1:2.5 2:1.5 3:0.5");
+    }
+    void waysToPrint() { compareRow(); }
+
+    void modesInNames_data() {
+        addColumns();
+        row("in the middle", "Epoch 1 avg_train_loss: 2.5 avg_val_loss: 3.5\n",
+            "eval avg_val_loss 1:3.5; train avg_train_loss 1:2.5");
+        row("run together", "Epoch 1 TrainLoss 2.5 valAcc 0.5 testloss 1.5 valueloss 4.5\n",
+            "eval valAcc 1:0.5; global valueloss 1:4.5; test testloss 1:1.5; train TrainLoss 1:2.5");
+        row("possessive", "[1]\ttraining's l2: 2.5\n[2]\ttraining's l2: 1.5\n[3]\ttraining's l2: 0.5\n",
+            "train training's l2 1:2.5 2:1.5 3:0.5");
+        row("cut short", "Epoch: 1 | Train Loss: 2.5 Vali Loss: 3.5\n", "eval Vali Loss 1:3.5; train Train Loss 1:2.5");
+        row("Chinese, before the fields", "Epoch 1 loss: 4.5\n验证集 - RMSE: 2.5\n测试集 - RMSE: 3.5\n",
+            "eval RMSE 1:2.5; global loss 1:4.5; test RMSE 1:3.5");
+    }
+    void modesInNames() { compareRow(); }
+
+    void tables_data() {
+        addColumns();
+        row("modes above", "Epoch 1\n   Training | Validation\nloss | 2.5 | 3.5\nmem | 7.5 | N/A\n",
+            "eval loss 1:3.5; train loss 1:2.5; train mem 1:7.5");
+        row("modes at the side",
+            "Epoch 1\n| split | loss | acc |\n|---|---|---|\n| train | 2.5 | 0.5 |\n| val | 3.5 | 0.25 |\nEpoch 2\n",
+            "eval acc 1:0.25; eval loss 1:3.5; train acc 1:0.5; train loss 1:2.5");
+        row("one row", "iter: 19 loss: 2.5\nEvaluation results:\n| AP | AP50 |\n|:-:|:-:|\n| 30.5 | 48.5 |\n",
+            "eval AP 19:30.5; eval AP50 19:48.5; global loss 19:2.5");
+        row("rows of classes", "iter: 19 loss: 2.5\n| AP | AP50 |\n| 30.5 | 48.5 |\n| 20.5 | 38.5 |\n",
+            "global loss 19:2.5");
+        row("a column of flags", "Start\n epoch  loss  cp  dur\n 1  2.5  +  0.5\n 2  3.5     0.25\n",
+            "global dur 1:0.5 2:0.25; global loss 1:2.5 2:3.5");
+        row("abridged counters", "Start\nE    #    LOSS NER  ENTS_F\n 0    0   2.5   0.25\n 3  200   1.5   0.5\n",
+            "global ENTS_F 0:0.25 200:0.5; global LOSS NER 0:2.5 200:1.5");
+    }
+    void tables() { compareRow(); }
+
+    void whatIsNoFurtherPoint_data() {
+        addColumns();
+        row("the best iteration",
+            "[10]\tl2: 3.5\n[20]\tl2: 2.5\n[30]\tl2: 2.75\nEarly stopping, best iteration is:\n[23]\tl2: 2.25\n",
+            "global l2 10:3.5 20:2.5 30:2.75");
+        row("weights of losses at each start",
+            "seed: 1\n  val_loss: 1.0\nEpoch 1 loss: 2.5\nEpoch 2 loss: 1.5\nseed: 1\n  val_loss: 1.0\nEpoch 3 loss: "
+            "0.5\n",
+            "global loss 1:2.5 2:1.5 3:0.5");
+        row("a score that begins stuck", "val acc: 0.25\nEpoch 1\nval acc: 0.25\nEpoch 2\nval acc: 0.5\n",
+            "eval val acc 1:0.25 2:0.5");
+        row("a closing summary",
+            "Epoch 1\nloss: 2.53\nEpoch 2\nloss: 1.53\nwandb: Run summary:\nwandb:  epoch 2\nwandb:   loss 1.5\n",
+            "global loss 1:2.53 2:1.53");
+        row("one line a fold",
+            "Fold: 1 val loss: 1.5\nFold: 2 val loss: 2.5\nFold: 3 val loss: 3.5\nFold: 4 val loss: 4.5\nFold: 5 val "
+            "loss: 5.5\nFold: 6 val loss: 6.5\nFold: 7 val loss: 7.5\n",
+            "");
+        row("steps beside episodes",
+            "Episode 1: reward=2.5\nEpisode 2: reward=3.5\n  Step 7: reward=0.5\nEpisode 3: reward=4.5\n",
+            "global reward (step) 7:0.5; global reward 1:2.5 2:3.5 3:4.5");
+        row("an evaluation at training's other counter",
+            "iter 8 step 1 loss: 2.5\niter 16 step 2 loss: 1.5\niter 16: val loss 3.5\n",
+            "eval val loss 2:3.5; train loss 1:2.5 2:1.5");
+    }
+    void whatIsNoFurtherPoint() { compareRow(); }
+};
+
+TRIALVIEW_SUITE(TrainerLogsTest);
+#include "trainer_logs_test.moc"
