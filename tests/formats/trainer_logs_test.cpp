@@ -72,6 +72,22 @@ private slots:
             "2.5\nUpdates 30, FPS 93\n last 10 episodes: reward 3.5\nUpdates 40, FPS 94\n last 10 episodes: reward "
             "4.5\nUpdates 50, FPS 95\n last 10 episodes: reward 5.5\n",
             "global reward 10:1.5 20:2.5 30:3.5 40:4.5 50:5.5");
+        row("pairs in brackets", "step 1 IoU(text/kernel): 0.5/0.25\n",
+            "global IoU(kernel) 1:0.25; global IoU(text) 1:0.5");
+        row("three names and their list", "step 1 P/R/F1: 0.5, 0.25, 0.75\n",
+            "global F1 1:0.75; global P 1:0.5; global R 1:0.25");
+        row("a list under one name", "step 1 loss: 2.5 scores: 0.5, 0.25, 0.75\n", "global loss 1:2.5");
+        row("the best in an aside", "In epoch 5, val acc: 0.5 (best 0.75), test acc: 0.25 (best 0.5)\n",
+            "eval val acc 5:0.5; test test acc 5:0.25");
+        row("a share between two counters",
+            "Train: 1/80 (1%) [49/100 (49%)] Loss: 2.5\nTrain: 1/80 (1%) [99/100 (99%)] Loss: 2.25\nTrain: 2/80 (2%) "
+            "[49/100 (49%)] Loss: 1.5\n",
+            "train Loss 49:2.5 99:2.25 149:1.5");
+        row("an epoch and a batch in a heading",
+            "[TRAIN] Epoch 6 | batch 10/90 | 2.5s/batch\nloss: 1.5\n[TRAIN] Epoch 6 | batch 20/90 | 2.5s/batch\nloss: "
+            "2.5\n[TRAIN] Epoch 6 | batch 30/90 | 2.5s/batch\nloss: 3.5\n[TRAIN] Epoch 6 | batch 40/90 | "
+            "2.5s/batch\nloss: 4.5\n[TRAIN] Epoch 6 | batch 50/90 | 2.5s/batch\nloss: 5.5\n",
+            "global loss 10:1.5 20:2.5 30:3.5 40:4.5 50:5.5");
     }
     void numbersInPhrases() { compareRow(); }
 
@@ -96,6 +112,15 @@ private slots:
         row("Russian", "Эпоха 1/9\nПотери: 2.5\nЭпоха 2/9\nПотери: 1.5\n", "global Потери 1:2.5 2:1.5");
         row("no line ends, after a mode", "train: 1 @ loss: 2.5 train: 2 @ loss: 1.5 train: 3 @ loss: 0.5\n",
             "train loss 1:2.5 2:1.5 3:0.5");
+        row("a value joined to its name", "EPOCH[1/9] loss2.5\n", "global loss 1:2.5");
+        row("counters as text in a dict", "{'loss': 2.5, 'epoch': 0.1, 'global_step/max_steps': '5/500'}\n",
+            "global loss 5:2.5");
+        row("a kind of record in a dict",
+            "json_stats: {\"_type\": \"val_epoch\", \"epoch\": \"3/100\", \"top1_err\": 2.5}\n", "eval top1_err 3:2.5");
+        row("a script and a process in the brackets",
+            "[2023-01-01 10:00:01,123 INFO misc.py line 119 4711] step 1 loss: 2.5\n", "global loss 1:2.5");
+        row("a clock of twelve hours", "Epoch 1\n01/01 10:00:01 AM loss 2.5\nEpoch 2\n01/01 11:00:01 AM loss 1.5\n",
+            "global loss 1:2.5 2:1.5");
     }
     void waysToPrint() { compareRow(); }
 
@@ -155,8 +180,31 @@ private slots:
         row("an evaluation at training's other counter",
             "iter 8 step 1 loss: 2.5\niter 16 step 2 loss: 1.5\niter 16: val loss 3.5\n",
             "eval val loss 2:3.5; train loss 1:2.5 2:1.5");
+        row("a field that several lines have",
+            "step 1 loss: 2.5\npsnr: 30.5 top: 31.5\nssim: 0.5 top: 0.75\nstep 2 loss: 1.5\npsnr: 32.5 top: "
+            "32.5\nssim: 0.25 top: 0.75\n",
+            "global loss 1:2.5 2:1.5; global psnr 1:30.5 2:32.5; global ssim 1:0.5 2:0.25; global top (psnr) 1:31.5 "
+            "2:32.5; global top (ssim) 1:0.75 2:0.75");
     }
     void whatIsNoFurtherPoint() { compareRow(); }
+
+    void evaluationsThatLookLikeTraining_data() {
+        addColumns();
+        row("the same step again",
+            "step 1, loss 2.5\nstep 2, loss 1.5\nEvaluation:\nstep 2, loss 3.5\nstep 3, loss 0.5\n",
+            "eval loss 2:3.5; train loss 1:2.5 2:1.5 3:0.5");
+        row("a shorter loop in the epoch",
+            "Epoch: 1\n [=>.] Loss: 1.75 2/4\n [==>] Loss: 1.5 4/4\n [=>.] Loss: 9.5 1/2\n [==>] Loss: 1.25 "
+            "2/2\nEpoch: 2\n [=>.] Loss: 2.75 2/4\n [==>] Loss: 2.5 4/4\n [=>.] Loss: 9.5 1/2\n [==>] Loss: 2.25 "
+            "2/2\nEpoch: 3\n [=>.] Loss: 3.75 2/4\n [==>] Loss: 3.5 4/4\n [=>.] Loss: 9.5 1/2\n [==>] Loss: 3.25 "
+            "2/2\nEpoch: 4\n [=>.] Loss: 4.75 2/4\n [==>] Loss: 4.5 4/4\n [=>.] Loss: 9.5 1/2\n [==>] Loss: 4.25 2/2\n",
+            "eval Loss 4:1.25 8:2.25 12:3.25 16:4.25; train Loss 2:1.75 4:1.5 6:2.75 8:2.5 10:3.75 12:3.5 14:4.75 "
+            "16:4.5");
+        row("a new job with a shorter epoch",
+            "Epoch 1 [2/9] loss: 3.5\nEpoch 1 [3/9] loss: 2.5\nEpoch 1 [2/4] loss: 1.5\n",
+            "global loss 2:3.5 3:2.5 2:1.5");
+    }
+    void evaluationsThatLookLikeTraining() { compareRow(); }
 };
 
 TRIALVIEW_SUITE(TrainerLogsTest);

@@ -61,6 +61,14 @@ private:
             key_ = numbers == 0 ? inner : "";
         } else if (numbers == 1 && (inner.size() == 1 || inner.starts_with("tensor("))) {
             return addNumber();
+        } else if (numbers == 2 && inner.size() == 3 && inner[1] == '/') {
+            // `"global_step/max_steps": "5/500"`
+            result_.withTotals.push_back(result_.keys.size());
+            key_.erase(std::min(key_.find('/'), key_.size()));
+            addNumber();
+            return addNumber();
+        } else if (key_ == "_type") {
+            result_.mode = splitModeMarker(inner).mode;  // `val_epoch`
         } else if (isModeHeading(key_)) {
             result_.mode = modeOfWord(inner).value_or(result_.mode);
         }

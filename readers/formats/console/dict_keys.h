@@ -13,7 +13,8 @@ namespace trialview {
 struct DictKeys {
     /// For each number; nested keys are joined with `/`. Empty where the number is in a list or a text.
     std::vector<std::string> keys;
-    Mode mode = Mode::Global;  ///< From a member such as `"split": "val"`.
+    std::vector<std::size_t> withTotals;  ///< Which of them are the first number of a text such as `"5/500"`.
+    Mode mode = Mode::Global;             ///< From a member such as `"split": "val"`.
 };
 
 /// `gaps` is the text around the numbers, from the opening brace on.

@@ -218,6 +218,7 @@ void skipHost(Scanner& scanner) {
 bool takeTime(Scanner& scanner) {
     if (scanner.takeDigits().empty() || scanner.peek() != ':') return false;
     scanner.takeWhile([](char c) { return isDigit(c) || c == ':' || c == ',' || c == '.' || c == '+' || c == 'Z'; });
+    if (scanner.sees(" AM ") || scanner.sees(" PM ")) scanner.rest.remove_prefix(3);
     return true;
 }
 
@@ -288,8 +289,14 @@ std::string_view withoutLoggerPrefix(std::string_view line) {
         return end == std::string_view::npos ? line : line.substr(end + 2);
     }
     skipHost(scanner);
-    if (scanner.take("[")) scanner.take(" ");
+    const bool isBracketed = scanner.take("[");
+    if (isBracketed) scanner.take(" ");
     if (!takeDateInWords(scanner) && !takeDate(scanner)) return line;
+    // `[DATE INFO misc.py line 119 4711]`
+    if (const std::size_t close = isBracketed ? scanner.rest.find_first_of("[]") : 0;
+        close != std::string_view::npos && contains(scanner.rest.substr(0, close), ".py") &&
+        scanner.peek(close) == ']' && scanner.peek(close + 1) == ' ')
+        scanner.rest.remove_prefix(close);
 
     const Scanner afterTime = scanner;
     skipPunctuation(scanner);

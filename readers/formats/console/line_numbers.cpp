@@ -124,11 +124,12 @@ bool takeWithCommas(Characters line, std::size_t first, std::size_t comma, LineN
     return true;
 }
 
-/// `Epoch3` and `step-100` count, where `top5` and `epoch3.pt` are names.
+/// `Epoch3`, `step-100` and `loss0.5` have a number, where `top5` and `epoch3.pt` are names.
 bool countsAt(Characters line, std::size_t word, std::size_t digits) {
     const std::size_t end = line.afterDigits(digits);
     const std::size_t length = digits - word - (line[digits - 1] == '-' ? 1 : 0);
     const std::string_view letters = line.text.substr(word, length);
+    if (isOneOf(letters, {"loss", "acc"})) return line[digits - 1] != '-' && line[end] == '.' && isDigit(line[end + 1]);
     // Padding runs out: `E 99/500`, `E100/500`.
     const bool hasTotal = line[end] == '/' && isDigit(line[end + 1]) && isOneOf(letters, {"e", "ep", "it", "b"});
     return (hasTotal || isOneOf(letters, {"epoch", "ep", "step", "iter", "iteration", "batch"})) &&

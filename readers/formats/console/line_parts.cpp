@@ -63,10 +63,13 @@ bool LineParts::countsBeforeValue(std::size_t i) const {
 
 std::vector<std::string> LineParts::keysOfSlashedValues(std::string_view key, std::size_t i) const {
     std::size_t count = 1;
-    while (isFraction(i + count) && trimmed(gaps[i + count]) == "/") ++count;
+    while (isFraction(i + count) && isOneOf(trimmed(gaps[i + count]), {"/", ","})) ++count;
     const std::size_t slash = key.find('/');
-    if (count == 1 || !isFraction(i) || slash == std::string_view::npos) return {};
-    const std::size_t begin = key.rfind(' ', slash) + 1, end = std::min(key.find(' ', slash), key.size());
+    // In `ms/batch 3.5, 2.5 s/epoch` the second number is another matter.
+    if (count == 1 || (count == 2 && contains(gaps[i + 1], ",")) || !isFraction(i) || slash == std::string_view::npos)
+        return {};
+    const std::size_t begin = key.find_last_of(" (", slash) + 1,
+                      end = std::min(key.find_first_of(" )", slash), key.size());
     std::vector<std::string> keys;
     for (const std::string_view part : split(key.substr(begin, end - begin), '/'))
         keys.push_back(std::string(key.substr(0, begin)).append(part).append(key.substr(end)));
@@ -85,6 +88,15 @@ std::size_t LineParts::afterCall(std::size_t i) const {
     return i;
 }
 
+bool LineParts::isRunningMean(std::string_view key, std::size_t i) const {
+    return trimmed(texts[i].between).ends_with('(') && isOneOf(key, {"avg", "mean", "average", "best"});
+}
+
+bool LineParts::endsInCount(std::size_t i) const {
+    return i + 2 == numbers.size() && trimmed(gaps.back()).empty() && message.starts_with('[') &&
+           contains(gaps[first], ">");
+}
+
 bool LineParts::isValueOf(std::string_view key, std::size_t i, bool isSpaced) const {
     const KeyText& text = texts[i];
     const KeyText& after = texts[i + 1];
@@ -100,8 +112,12 @@ bool LineParts::isValueOf(std::string_view key, std::size_t i, bool isSpaced) co
     const auto isLikeNeighbour = [&](std::size_t k) {
         return k < numbers.size() && isOnly(gaps[k], " ") && numbers[k].form == LineNumber::Form::Decimal;
     };
+    const auto followsComma = [&](std::size_t k) {
+        return isFraction(k) && gaps[k] == ", " && texts[k + 1].unit.empty();
+    };
     const bool isInRow =
-        !numbers[i].isWhole() && isLikeNeighbour(i + 1) && isLikeNeighbour(i + 2) && isLikeNeighbour(i + 3);
+        (isFraction(i) && followsComma(i + 1) && followsComma(i + 2)) ||
+        (!numbers[i].isWhole() && isLikeNeighbour(i + 1) && isLikeNeighbour(i + 2) && isLikeNeighbour(i + 3));
     const bool isInList = isInRow || (gap.starts_with(",)") && numbers[i].isWhole()) ||
                           (hasNext && (gap == "," || (text.bracket != '\0' && isOnly(gap, ", "))));
     const bool isDuration =
@@ -111,11 +127,10 @@ bool LineParts::isValueOf(std::string_view key, std::size_t i, bool isSpaced) co
     const bool isRange = hasNext && (gap == "-" || gap == ":" || trimmed(gap).ends_with("->"));
     const bool isLabel = isSpaced && numbers[i].isWhole() && (gap.starts_with(':') || trimmed(gaps[i]).ends_with('#'));
     const bool isAside = isSpaced && text.bracket != '\0' && !text.isWrapped && !namesMeasure(key);
-    const bool isRunningMean = trimmed(text.between).ends_with('(') && isOneOf(key, {"avg", "mean", "average", "best"});
     const bool isSentence =
         wordCount(key) > (isSpaced ? 5U : 8U) || (isFunctionWord(lastWord) && (isSpaced || wordCount(key) > 1));
     return !(isPlace || isSpacedPlace || isInList || isDuration || isInName || isRange || isLabel || isAside ||
-             isRunningMean || isSentence);
+             isRunningMean(key, i) || isSentence);
 }
 
 std::size_t wordCount(std::string_view key) { return static_cast<std::size_t>(std::ranges::count(key, ' ')) + 1; }

@@ -33,6 +33,10 @@ struct LineParts {
     std::optional<std::size_t> totalAfter(std::size_t i) const;
     /// The first number past the other arguments of `tensor(0.5, device='cuda:0')`.
     std::size_t afterCall(std::size_t i) const;
+    /// The bracket of `loss 2.5 (avg 2.7)`.
+    bool isRunningMean(std::string_view key, std::size_t i) const;
+    /// Whether the line is a progress bar that ends in this count: `[===>..] Loss: 2.5 12/391`.
+    bool endsInCount(std::size_t i) const;
     /// False where the number is a part of something else: a list, a duration, a name, a sentence.
     bool isValueOf(std::string_view key, std::size_t i, bool isSpaced) const;
 

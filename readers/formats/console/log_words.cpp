@@ -112,8 +112,9 @@ bool namesPartOfJob(std::string_view word) {
 }
 
 bool isFunctionWord(std::string_view word) {
-    return isOneOf(word, {"a",  "the",  "at",    "to",   "for",  "in", "of",  "from", "with", "by",    "on",     "and",
-                          "or", "than", "after", "over", "into", "as", "has", "have", "be",   "about", "version"});
+    return isOneOf(word,
+                   {"a",  "the",  "at",    "to",   "for",  "in", "of",  "from", "with", "by",    "on",      "and",
+                    "or", "than", "after", "over", "into", "as", "has", "have", "be",   "about", "version", "reached"});
 }
 
 bool isNumberWrapper(std::string_view word) {

@@ -6,17 +6,18 @@ std::string Namesakes::qualifierOf(const Use& use, LogPoints::TrackId plain, con
     const ShapeMeaning& meaning = use.shape.meaning();
     // The `best` of `psnr: 30 best: 31` belongs to the line's first key.
     const bool isFirst = &use.value == &meaning.values.front();
-    const std::string& title = meaning.title.empty() && !isFirst && use.moment && !meaning.hasCounter()
-                                   ? meaning.values.front().name
-                                   : meaning.title;
+    const std::string firstKey = !isFirst && use.moment && !meaning.hasCounter() ? meaning.values.front().name : "";
     const bool printsSteps = use.moment && use.moment->origin == LogMoment::Origin::PrintedStep;
     const bool countsEpisodes =
         printsSteps && std::ranges::count(meaning.counts, ShapeMeaning::Rank::Episode, &ShapeMeaning::Count::rank) > 0;
     const bool isAtEpochs = use.moment && use.moment->origin == LogMoment::Origin::Epoch && meaning.epoch;
     const std::size_t keys = meaning.values.size();
-    const auto [known, isNew] =
-        owners_.try_emplace(plain, Owner{use.shape.key(), title, keys, printsSteps, countsEpisodes, isAtEpochs});
+    const auto [known, isNew] = owners_.try_emplace(
+        plain, Owner{use.shape.key(), meaning.title, firstKey, keys, printsSteps, countsEpisodes, isAtEpochs});
     const Owner& owner = known->second;
+    const bool isUntitled = meaning.title.empty() && owner.title.empty();
+    const std::string& title = isUntitled ? firstKey : meaning.title;
+    const std::string& ownersTitle = isUntitled ? owner.firstKey : owner.title;
     std::set<std::pair<std::string, std::string>>& titled = context.lessons.titledNames;
     if (titled.contains({owner.shape, use.value.name})) return title;
     if (isNew || owner.shape == use.shape.key()) return {};
@@ -28,9 +29,9 @@ std::string Namesakes::qualifierOf(const Use& use, LogPoints::TrackId plain, con
             return countsEpisodes ? "episode" : "step";
     }
     if (use.moment && !sink.points.contradicts(plain, use.moment->step, use.number)) return {};
-    if (title == owner.title) return printsSteps && owner.printsSteps && keys != owner.keys ? "2" : "";
+    if (title == ownersTitle) return printsSteps && owner.printsSteps && keys != owner.keys ? "2" : "";
     // Of two that begin together, neither is the main one.
-    if (!owner.title.empty() && sink.points.countOf(plain) == 1 && titled.emplace(owner.shape, use.value.name).second)
+    if (!ownersTitle.empty() && sink.points.countOf(plain) == 1 && titled.emplace(owner.shape, use.value.name).second)
         context.noteLesson();
     return title;
 }

@@ -24,7 +24,7 @@ public:
 private:
     /// The kind of line that first printed a name.
     struct Owner {
-        std::string shape, title;
+        std::string shape, title, firstKey;
         std::size_t keys = 0;
         bool printsSteps = false, countsEpisodes = false, isAtEpochs = false;
     };

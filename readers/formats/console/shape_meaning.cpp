@@ -81,7 +81,9 @@ private:
             const std::string& key = dict.keys[k];
             if (key.empty() || line_.isClock(i + k)) continue;
             const auto counter = counterKeyOf(key, false);
-            if (!counter || !counter->before.empty() || !addCounter(*counter, i + k, {})) addValue(key, i + k, false);
+            const auto total = std::ranges::count(dict.withTotals, k) > 0 ? std::optional(i + k + 1) : std::nullopt;
+            const bool counts = counter && counter->before.empty() && addCounter(*counter, i + k, total);
+            if (!counts && !total) addValue(key, i + k, false);
         }
         const bool hasStep = std::ranges::any_of(meaning_.counts, [&](const auto& count) { return count.number >= i; });
         const bool isTrainers = gaps.front().starts_with("{'") && std::ranges::any_of(dict.keys, isTrainersKey);
@@ -200,7 +202,9 @@ private:
             auto counter = counterKeyOf(noun, true);
             if (!counter || (isAttached && !isOneOf(noun, {"epoch", "batch", "step", "iter"}))) return false;
             // The plural gives a length elsewhere, but not here.
-            counter->rank = counter->isEpoch ? Rank::Step : counter->rank;
+            if (counter->isEpoch ||
+                (!isAttached && counter->rank == Rank::Loose && !equalsIgnoringCase(noun, "batches")))
+                counter->rank = Rank::Step;
             noteWords(key);
             addCount(*counter, i, {}, 1);
             remarks_.epochIsPlural = false;
@@ -273,6 +277,11 @@ private:
         const KeyText& text = line_.texts[i];
         const std::string& after = line_.gaps[total.value_or(i) + 1];
         const KeyText& afterParts = line_.texts[total.value_or(i) + 1];
+        // `2/80 (2%) [50/928]`
+        if (afterParts.unit == "%" && text.bracket == '(') {
+            if (afterBare_ == i) afterBare_ = i + 1;
+            if (afterEpoch_ == i) afterEpoch_ = i + 1;
+        }
         if (!line_.isPrintedWhole(i) || (total && !line_.isPrintedWhole(*total)) ||
             (afterParts.unitIsAttached && !afterParts.unit.empty()))
             return;
@@ -284,7 +293,9 @@ private:
         const bool followsEpoch =
             afterEpoch_ == i && isAdjacent &&
             (total || text.bracket == '[' || (isOnly(line_.gaps[i], ", ") && after.starts_with(']')));
-        if (namesItsThings || followsEpoch || (total && text.bracket == '[' && hasFields() && !afterBare_)) {
+        if (namesItsThings || followsEpoch ||
+            (total && meaning_.counts.empty() && !meaning_.values.empty() && line_.endsInCount(i)) ||
+            (total && text.bracket == '[' && hasFields() && !afterBare_)) {
             meaning_.counts.push_back({i, total, "", Rank::Loose});
         } else if (afterBare_ == i && isAdjacent && (total || countsWithinBareEpoch(i))) {
             // `[2/25][50/1583]`
@@ -333,7 +344,7 @@ private:
                                line_.gaps[number].ends_with("  ");
         if (!isInTable && line_.isValueOf(key, number, isSpaced)) {
             addValue(key, number, isSpaced);
-        } else {
+        } else if (!line_.isRunningMean(key, number)) {
             noteWords(key);
         }
         return text.isWrapped ? line_.afterCall(number) : number + 1;

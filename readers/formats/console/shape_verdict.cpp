@@ -89,8 +89,9 @@ void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string
     const bool isRemark = remarks.quotes || remarks.saves || message.size() > 2 * longestAnnouncement;
     meaning.introducesQuote = remarks.quotes && message.ends_with(':');
     if (isRemark || !remarks.epochIsNamed) meaning.epoch.reset();
-    if (!isRemark && !meaning.counts.empty() && messageNumbers == (meaning.counts.front().total ? 2U : 1U) &&
-        meaning.counts.front().rank == Rank::Loose && meaning.announced == Mode::Global)
+    const Count* first = meaning.counts.empty() ? nullptr : &meaning.counts.front();
+    if (!isRemark && first != nullptr && first->rank == Rank::Loose && !isEvaluation(meaning.announced) &&
+        (meaning.epoch ? !first->word.empty() : messageNumbers == (first->total ? 2U : 1U)))
         meaning.loneCount = meaning.counts.front();
     const bool isOnlyCount = message.size() < longestAnnouncement && std::ranges::none_of(message, isLetter) &&
                              !isDigit(message.empty() ? '0' : message.front());

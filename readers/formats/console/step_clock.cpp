@@ -25,6 +25,11 @@ std::int64_t StepClock::stepOf(std::int64_t count) const {
     return static_cast<std::int64_t>(std::clamp(offset_, -farthest, farthest)) + count;
 }
 
+bool StepClock::isFollowedBy(std::int64_t count, std::int64_t total, double epoch) const {
+    return last_ && total_ && std::floor(epoch) == epoch_ && total < *total_ && count < *last_ &&
+           *last_ + std::max<std::int64_t>(stride_, 1) >= *total_;
+}
+
 // A job that is resumed goes back only a little.
 bool StepClock::startsAgainAt(std::int64_t count) const { return count <= first_ || count < last_.value_or(0) / 2; }
 

@@ -21,6 +21,8 @@ public:
     bool misreadEarlierEpochs() const { return withinEpochs_ && ranOn_; }
     std::optional<std::int64_t> lastCount() const { return last_; }
     std::optional<std::int64_t> lastTotal() const { return total_; }
+    /// Whether a count begins a shorter loop in the same epoch, once this one has all but run out.
+    bool isFollowedBy(std::int64_t count, std::int64_t total, double epoch) const;
     std::int64_t stepOf(std::int64_t count) const;
 
 private:

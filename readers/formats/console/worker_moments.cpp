@@ -143,12 +143,15 @@ const Count* WorkerRecords::countOf(const ShapedLine& line, ShapeState& state, d
     if (state.falseCounts >= meaning.counts.size()) return nullptr;
     const Count& count = meaning.counts[state.falseCounts];
     const double counted = line.numbers[count.number].value;
+    // A count with another total is of another loop, and says nothing of this one.
+    const auto total = totalIn(line, count);
+    const bool isSameLoop = std::exchange(state.lastTotal, total) == total;
     if (state.lastCount) {
         const bool inNewEpoch = !std::isnan(epoch) && std::floor(epoch) != std::floor(state.lastEpoch);
         state.rises += counted > *state.lastCount ? 1 : 0;
         const double stride = counted - *state.lastCount;
         state.roseEvenly = state.roseEvenly || (stride > 0 && std::exchange(state.lastStride, stride) == stride);
-        state.falls += counted < *state.lastCount && !inNewEpoch ? 1 : 0;
+        state.falls += counted < *state.lastCount && !inNewEpoch && isSameLoop ? 1 : 0;
         state.stands += counted == *state.lastCount ? 1 : 0;
         state.standsAcrossEpochs += counted == *state.lastCount && inNewEpoch ? 1 : 0;
     }
@@ -192,6 +195,29 @@ std::optional<LogMoment> WorkerRecords::latestMoment() const {
     return std::nullopt;
 }
 
+// Some trainers print an evaluation just as they print training: with another total, or again at the same step.
+bool WorkerRecords::isEvaluationInDisguise(const ShapedLine& line, const Count& count, const ShapeState& state,
+                                           double epoch) {
+    const ShapeMeaning& meaning = line.shape.meaning();
+    if (!trainingClock_ || meaning.announced != Mode::Global || meaning.showsTraining) return false;
+    const StepClock& clock = clocks_[*trainingClock_].second;
+    const auto total = totalIn(line, count);
+    const auto hasTrainingsNames = [&] {
+        constexpr auto name = &ShapeMeaning::Value::name;
+        return meaning.hasMeasure && lastTraining_ != nullptr &&
+               std::ranges::any_of(meaning.values, [&](const auto& value) {
+                   return value.isMeasure && std::ranges::count(lastTraining_->values, value.name, name) > 0;
+               });
+    };
+    if (!total)
+        return isEvaluation(pass_) && state.lastCount == line.numbers[count.number].value &&
+               !(epoch > state.lastEpoch) && !meaning.evaluates && hasTrainingsNames();
+    if (clock.isFollowedBy(countIn(line, count), *total, epoch) && !isEvaluation(pass_) && !meaning.evaluates &&
+        hasTrainingsNames())
+        pass_ = Mode::Eval;
+    return isEvaluation(pass_) && clock.lastTotal() && total != clock.lastTotal();
+}
+
 std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeState& state, LogContext& context) {
     const ShapeMeaning& meaning = line.shape.meaning();
     if (meaning.special == Special::EstimatorRate)
@@ -217,12 +243,12 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
 
     const std::int64_t counted = countIn(line, *count);
     const auto total = totalIn(line, *count);
-    const auto trainingTotal = trainingClock_ ? clocks_[*trainingClock_].second.lastTotal() : std::nullopt;
-    const bool isAnnouncedPass = isEvaluation(pass_) && total && trainingTotal && total != trainingTotal &&
-                                 meaning.announced == Mode::Global && !meaning.showsTraining;
     std::optional<LogMoment> moment = LogMoment{counted, std::isnan(ownEpoch) ? heading_ : ownEpoch};
-    if (isAnnouncedPass) {
-        moment = count->isNamedStep() && counted == total ? latestMoment() : std::nullopt;
+    if (isEvaluationInDisguise(line, *count, state, epoch)) {
+        // Of its progress, only the line that closes it is a result.
+        const bool closes =
+            !total || (counted == total && (count->isNamedStep() || count->number + 2 == line.numbers.size()));
+        moment = closes ? latestMoment() : std::nullopt;
     } else if (meaning.evaluates && meaning.special != Special::EstimatorEvaluation) {
         moment = momentInPass(line, *count, state, moment->epoch, context);
     } else if (leads && meaning.special != Special::EstimatorEvaluation) {
@@ -235,8 +261,8 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
             if (!std::isnan(latestEpoch_)) weighDoubt(line, state, stepsAreReal_, context);
         }
         // A shape without a key does not outlast its line.
-        secondCount_ = count != &meaning.counts.back() && !line.shape.key().empty() ? count + 1 : nullptr;
-        if (secondCount_ != nullptr) secondCounted_ = line.numbers[secondCount_->number].value;
+        lastTraining_ = line.shape.key().empty() ? nullptr : &meaning;
+        otherCounted_ = line.numbers[meaning.counts.back().number].value;
         isUnderHeading_ = !std::isnan(heading_);
         pass_ = Mode::Global;
         trainingRecords_ += isTrusted ? 1 : 0;
@@ -266,7 +292,9 @@ std::optional<LogMoment> WorkerRecords::momentInPass(const ShapedLine& line, con
     const bool isSurelyStep = !total && state.risesApart >= fewestRises;
     const auto closing = [&] { return std::isnan(epoch) ? latestMoment() : momentOfEpoch(epoch); };
 
-    if (secondCount_ != nullptr && !count.word.empty() && secondCount_->word == count.word && secondCounted_ == value)
+    if (lastTraining_ != nullptr && lastTraining_->counts.size() > 1 && !count.word.empty() &&
+        lastTraining_->counts.back().word == count.word && clock != nullptr && clock->lastCount() != counted &&
+        otherCounted_ == value)
         return closing();
     const bool hasTrainingsTotal = clock != nullptr && total && total == clock->lastTotal();
     if (!count.isNamedStep() && total && !hasTrainingsTotal &&

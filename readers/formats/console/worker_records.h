@@ -50,6 +50,7 @@ private:
         std::optional<std::int64_t> lastStep;
 
         std::optional<double> lastCount;
+        std::optional<std::int64_t> lastTotal;
         double lastEpoch = notANumber, lastStride = 0;
         bool roseEvenly = false;
         std::size_t rises = 0, falls = 0, stands = 0, standsAcrossEpochs = 0;
@@ -80,6 +81,8 @@ private:
     void watchKeyedCounts(const ShapedLine& line, ShapeState& state, LogContext& context) const;
     const ShapeMeaning::Count* countOf(const ShapedLine& line, ShapeState& state, double epoch,
                                        LogContext& context) const;
+    bool isEvaluationInDisguise(const ShapedLine& line, const ShapeMeaning::Count& count, const ShapeState& state,
+                                double epoch);
     std::optional<LogMoment> momentOf(const ShapedLine& line, ShapeState& state, LogContext& context);
     std::optional<LogMoment> momentInPass(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state,
                                           double epoch, LogContext& context);
@@ -99,9 +102,8 @@ private:
     std::vector<std::pair<std::string, StepClock>> clocks_;
     std::optional<std::size_t> trainingClock_;
     std::size_t trainingRecords_ = 0, measuresSeen_ = 0, passes_ = 0, resultsWithoutStep_ = 0;
-    /// The `iter 80` beside the `step 10` of the latest training record.
-    const ShapeMeaning::Count* secondCount_ = nullptr;
-    double secondCounted_ = 0;
+    const ShapeMeaning* lastTraining_ = nullptr;  ///< Of the latest training record.
+    double otherCounted_ = 0;                     ///< Its last counter: the `iter 80` beside its `step 10`.
     bool expectsQuote_ = false;
     bool hasRecords_ = false;
     bool hasResults_ = false;         ///< Some record was surely one of training.
