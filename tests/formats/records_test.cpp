@@ -34,6 +34,21 @@ private slots:
         };
         row("the whole job's counter", "m.csv", "iter,step,global_step,loss\n1,1,10,0.5\n2,2,20,0.4\n",
             "global iter 10:1 20:2; global loss 10:0.5 20:0.4");
+        row("batches within epochs", "m.csv", "epoch,batch,loss\n1,0,0.5\n1,50,0.4\n2,0,0.3\n",
+            "global loss 0:0.5 50:0.4 100:0.3");
+        row("a count of batches that is no step", "m.csv", "epoch,batches,loss\n1,50,0.5\n2,60,0.4\n",
+            "global batches 1:50 2:60; global loss 1:0.5 2:0.4");
+        row("the counter's word in its cells", "m.csv", "Epoch,loss\nEpoch 1,0.5\nepoch 2/9,0.4\n",
+            "global loss 1:0.5 2:0.4");
+        row("a counter in Spanish", "m.csv", "época;pérdida\n1;0,5\n2;0,4\n", "global pérdida 1:0.5 2:0.4");
+        row("bare numbers named by their file", "val_loss.txt", "0.5\n0.4\n0.3\n", "eval val_loss 0:0.5 1:0.4 2:0.3");
+        row("bare steps and numbers", "loss.txt", "10 0.5\n20 0.4\n30 0.3\n", "global loss 10:0.5 20:0.4 30:0.3");
+        row("one column", "m.csv", "loss\n0.5\n0.4\n0.3\n", "global loss 0:0.5 1:0.4 2:0.3");
+        row("bare numbers of no curve", "loss_weights.txt", "0.5\n0.4\n0.3\n", "");
+        row("bare pairs that do not count", "loss.txt", "0.1 0.5\n0.2 0.4\n0.3 0.3\n", "");
+        row("a header in a comment", "lcurve.out", "# step  rmse_val\n 100  0.5\n 200  0.4\n",
+            "eval rmse_val 100:0.5 200:0.4");
+        row("scores of classes beside one loss", "m.json", R"({"loss": 0.5, "acc": [0.9, 0.8, 0.7]})", "");
         row("a counter that some rows lack", "m.csv", "step,global_step,loss\n1,50,0.5\n2,,0.4\n",
             "global global_step 1:50; global loss 1:0.5 2:0.4");
         row("a total that stands still", "m.csv", "step,total_timesteps,loss\n1,900,0.5\n2,900,0.4\n",

@@ -73,6 +73,7 @@ std::vector<std::vector<std::string>> waysToSplit(std::string_view header) {
 }  // namespace
 
 bool HeaderColumns::noteHeader(std::string_view message) {
+    if (message.starts_with("# ")) message = trimmed(message.substr(1));
     Scanner scanner{message};
     scanner.takeWhile([](char c) { return !isLetter(c) && !isDigit(c); });
     // spaCy's short names for the epoch and the step.

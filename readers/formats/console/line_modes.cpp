@@ -1,8 +1,8 @@
 #include "readers/formats/console/line_modes.h"
 
+#include "model/naming/foreign_words.h"
 #include "model/naming/roles.h"
 #include "model/util/text.h"
-#include "readers/formats/console/foreign_words.h"
 #include "readers/formats/console/log_words.h"
 
 namespace trialview {

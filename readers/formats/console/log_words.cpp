@@ -1,7 +1,7 @@
 #include "readers/formats/console/log_words.h"
 
+#include "model/naming/foreign_words.h"
 #include "model/util/text.h"
-#include "readers/formats/console/foreign_words.h"
 
 namespace trialview {
 namespace {

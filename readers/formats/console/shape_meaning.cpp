@@ -4,10 +4,10 @@
 
 #include <utility>
 
+#include "model/naming/foreign_words.h"
 #include "model/naming/roles.h"
 #include "model/util/text.h"
 #include "readers/formats/console/dict_keys.h"
-#include "readers/formats/console/foreign_words.h"
 #include "readers/formats/console/line_modes.h"
 #include "readers/formats/console/line_parts.h"
 #include "readers/formats/console/log_words.h"

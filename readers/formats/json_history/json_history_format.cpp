@@ -58,10 +58,13 @@ private:
         if (!value["columns"].children.empty() && addRecords(recordsOfSplit(value), path)) return;
         if (addRecords(value, path)) return;
         if (isObject(value)) {
+            // Beside one number for the loss, a list of scores has one for each class.
+            const bool isOneEvaluation = value["loss"].kind == JsonKind::Number && !hasLossList(value);
             for (const JsonValue& member : value.children) {
                 const std::string name = path.empty() ? member.key : path + "/" + member.key;
                 if (isOneOf(member.key, {"config", "args", "params", "hparams", "hyperparameters"})) continue;
-                if (!lists_.take(member, name)) visit(member, pathBelow(path, member.key), depth + 1);
+                const bool mayBeHistory = !isOneEvaluation || mentionsAny(member.key, {"hist", "curve", "epoch"});
+                if (!mayBeHistory || !lists_.take(member, name)) visit(member, pathBelow(path, member.key), depth + 1);
             }
         } else if (value.children.size() <= mostParts && std::ranges::all_of(value.children, hasLossList)) {
             // The histories of several folds or stages.

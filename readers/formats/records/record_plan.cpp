@@ -1,5 +1,6 @@
 #include "readers/formats/records/record_plan.h"
 
+#include "model/naming/foreign_words.h"
 #include "model/naming/name_rules.h"
 #include "model/naming/roles.h"
 
@@ -29,7 +30,7 @@ bool isMoment(std::string_view text) { return isDigit(text.front()) && text.find
 LooseCounter looseCounterNamed(std::string_view name) {
     static constexpr std::pair<Counter, std::string_view> table[]{
         {Counter::Epoch, "epochs epoch_num epoch_no epoch_number epoch_id epoch_idx epoch_index num_epoch n_epoch"},
-        {Counter::Epoch, "current_epoch epoca epoche"},
+        {Counter::Epoch, "current_epoch"},
         {Counter::Step, "episode episodes episode_num episode_number episode_id round rounds generation"},
         {Counter::Step, "timestep timesteps time_step time_steps total_steps env_steps env_step totalenvinteracts"},
         {Counter::Step, "steps iters iterations itr step_num num_steps update updates frame frames game gen"},
@@ -37,6 +38,8 @@ LooseCounter looseCounterNamed(std::string_view name) {
         {Counter::Step, "batch batches batch_idx"},
     };
     if (isRowNumberHeading(name)) return {Counter::Epoch, std::size(table)};
+    if (isForeignEpoch(name)) return {Counter::Epoch, 1};
+    if (isForeignStep(name)) return {Counter::Step, 2};
     std::string word = splitModeMarker(name).metric;
     std::ranges::replace(word, ' ', '_');
     const SpelledName spelled(word);

@@ -35,6 +35,9 @@ struct RecordPlan {
 
     Axis axis = Axis::Counters;
     std::string key;  ///< The loose counter; for row numbers, a key that every record has.
+    /// For a file of bare numbers, which its own name stands in for.
+    std::vector<std::string> headings;
+    char separator = ',';
 };
 
 /// Tells training's records from a data set's, by the first of them.

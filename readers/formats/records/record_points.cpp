@@ -23,7 +23,8 @@ bool mayTellApart(std::string_view text) {
 Counter RecordPoints::counterOf(std::string_view key) const {
     if (setup_.plan.axis == RecordPlan::Axis::LooseCounter && key == setup_.plan.key)
         return looseCounterNamed(key).kind;
-    return setup_.lessons.noCounters.contains(key) ? Counter::None : counterNamed(key);
+    if (setup_.lessons.noCounters.contains(key)) return Counter::None;
+    return setup_.lessons.batchCounters.contains(key) ? Counter::Iteration : counterNamed(key);
 }
 
 std::size_t RecordPoints::keyNamed(std::string_view name) {
@@ -37,10 +38,14 @@ std::size_t RecordPoints::keyNamed(std::string_view name) {
     key.isValue = isValueHeading(name);
     key.isLabel = setup_.lessons.labels.contains(name) && !setup_.lessons.noLabels.contains(name);
     key.mayBeLabel = numbersParts(name);
+    key.mayCountBatches =
+        key.counter == Counter::None &&
+        isOneOf(name, {"batch", "batches", "batch_idx", "batch_id", "batch_num", "minibatch", "steps", "itr", "it"});
     // pandas writes its index as a first column with no name.
     key.isIgnored = name.empty() || name.starts_with("Unnamed: ") || key.isPlainCounter ||
                     (key.isTime && (inJson || name == "Wall time")) || (inJson && isModeHeading(name));
-    key.isOnlyValue = key.counter == Counter::None && !key.isTime && !key.isValue && !key.mayBeLabel;
+    key.isOnlyValue =
+        key.counter == Counter::None && !key.isTime && !key.isValue && !key.mayBeLabel && !key.mayCountBatches;
     keys_.push_back(std::move(key));
     return keyPositions_[std::string(name)] = keys_.size() - 1;
 }
@@ -83,6 +88,8 @@ RecordPoints::Head RecordPoints::readHead(Fields fields) {
             // In a table, such a column is as often the time since the start.
             constexpr double year2001 = 1e9;
             if (setup_.source == Source::Json || *number > year2001) head.time = secondsOf(*number);
+        } else if (key.mayCountBatches) {
+            if (std::exchange(key.lastCount, *number) < *number && wholeNumber(*number)) key.changedAt = records_;
         } else if (key.isValue) {
             head.valueAt = i;
         } else if (key.mayBeLabel && wholeNumber(*number)) {
@@ -198,6 +205,10 @@ void RecordPoints::noteSharedStep(Track& track, std::int64_t step) {
     if (stands && sharesStepsUnlabelled_) return;
     for (const std::size_t slot : slots_) {
         const Key& key = keys_[slot];
+        if (key.mayCountBatches && key.changedAt == records_) {
+            if (stands && !track.hasOwnSteps && !latestStep_) learn(setup_.lessons.batchCounters, key.name);
+            continue;
+        }
         // A label has stood still while the steps rose. A path or a remark has not.
         if (key.changedAt != records_ || (track.hasRisen && key.textChanges > 2)) continue;
         learn(setup_.lessons.labels, key.name);

@@ -17,6 +17,7 @@ public:
     struct Lessons {
         std::set<std::string, std::less<>> labels;  ///< Keys whose text tells rows of one step apart.
         std::set<std::string, std::less<>> noLabels, noCounters;
+        std::set<std::string, std::less<>> batchCounters;  ///< Keys whose number rises over the rows of one epoch.
         bool evaluationCountStands = false;
     };
     struct Setup {
@@ -55,7 +56,7 @@ private:
         Counter counter = Counter::None;
         bool isPlainCounter = false;  ///< No series, even where another counter gives the step.
         bool isTime = false, isMode = false, isName = false, isValue = false, isLabel = false, mayBeLabel = false;
-        bool isIgnored = false;
+        bool isIgnored = false, mayCountBatches = false;
         bool isOnlyValue = false;  ///< None of the above.
         bool hasCounted = false, hasMoved = false;
         std::size_t lostTo = none;

@@ -15,6 +15,12 @@ struct RowsAhead : LinesAhead {
     std::vector<std::size_t> counts;  ///< Of each row's cells; 0 for a row that is left to `feed`.
 };
 
+/// The 3 of `3/20`, and of `Epoch 3` in the column of that name.
+std::optional<double> countInWords(std::string_view text, std::string_view heading) {
+    if (equalsIgnoringCase(text.substr(0, heading.size()), heading)) text.remove_prefix(heading.size());
+    return parseDouble(trimmed(text.substr(0, text.find('/'))));
+}
+
 class CsvParser : public LineParser {
 public:
     /// What the file's numbers have shown of its decimal mark.
@@ -115,6 +121,13 @@ private:
 
     /// False if the row ends inside a quote.
     bool feedRow(const TextLine& row) {
+        if (const RecordPlan& plan = points_.setup().plan; columns_.empty() && !plan.headings.empty()) {
+            separator_ = plan.separator;
+            cells_.clear();
+            for (const std::string& heading : plan.headings) cells_.push_back({heading});
+            readHeader(cells_, row.number);
+            if (plan.headings.size() == 1 && headingOf(trimmed(row.text)) == plan.key) return true;
+        }
         if (columns_.empty()) {
             const auto separator = headerSeparator(row.text, points_.setup().plan);
             if (!separator) return true;
@@ -228,9 +241,8 @@ private:
     /// False if the row must be skipped.
     bool readCounter(const Cell& cell, std::size_t column, std::size_t line) {
         std::optional<double> count;
-        if (const std::size_t slash = cell.number ? std::string_view::npos : cell.text.find('/');
-            slash != std::string_view::npos) {
-            count = parseDouble(trimmed(cell.text.substr(0, slash)));  // 3/20
+        if (!cell.number) {
+            count = countInWords(cell.text, headings_[column]);
         } else if (countsSteps(columns_[column].counter)) {
             count = stepIn(cell, column, line);
         } else if (isCertain(cell, column, line)) {

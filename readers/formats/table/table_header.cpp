@@ -1,5 +1,6 @@
 #include "readers/formats/table/table_header.h"
 
+#include "model/naming/roles.h"
 #include "readers/kit/line_reader.h"
 #include "readers/kit/text_encoding.h"
 
@@ -48,6 +49,38 @@ std::optional<RecordPlan> planUnder(std::span<const std::string_view> lines, cha
     if (!counted) return sample.loosePlan();
     return sample.counted() > 0 && (sample.hasMeasure() || !sample.hasText()) ? std::optional(RecordPlan{})
                                                                               : std::nullopt;
+}
+
+/// One number a line, or a rising count and a number, in a file that is named for a curve: `val_loss.txt`.
+std::optional<RecordPlan> planOfBareNumbers(std::span<const std::string_view> lines, std::string_view fileName) {
+    constexpr std::size_t fewestRows = 3;
+    if (lines.size() < fewestRows) return std::nullopt;
+    const bool hasHeading = !numberInCell(trimmed(lines.front())) && namesCurve(lines.front()) &&
+                            lines.front().find_first_of("\t;,|:=") == std::string_view::npos;
+    const std::string name =
+        hasHeading ? headingOf(trimmed(lines.front())) : validUtf8(fileName.substr(0, fileName.rfind('.')));
+    if (!namesCurve(name) || !namesMeasure(name)) return std::nullopt;
+    // The head may end inside its last line.
+    const auto rows = lines.first(lines.size() - 1).subspan(hasHeading ? 1 : 0);
+    std::string scratch;
+    for (const char separator : {',', '\t', ';', ' '}) {
+        const std::size_t width = cellsOf(rows.front(), separator, scratch).size();
+        std::vector<double> counts;
+        const auto fits = [&](std::string_view row) {
+            const std::vector<Cell> cells = cellsOf(row, separator, scratch);
+            if (cells.size() != width || cells.empty() || !cells.back().number) return false;
+            if (width == 1) return true;
+            const double count = cells.front().number.value;
+            const bool rises = cells.front().number && wholeNumber(count) && (counts.empty() || count > counts.back());
+            counts.push_back(count);
+            return rises && width == 2 && !hasHeading;
+        };
+        if (!std::ranges::all_of(rows, fits)) continue;
+        if (width == 1) return RecordPlan{RecordPlan::Axis::RowNumber, name, {name}, separator};
+        const bool countsByOne = counts.back() - counts.front() + 1 == static_cast<double>(counts.size());
+        return RecordPlan{RecordPlan::Axis::Counters, "", {countsByOne ? "epoch" : "step", name}, separator};
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -114,7 +147,7 @@ std::optional<RecordPlan> planOfTable(const Probe& probe) {
             return table ? plan : std::nullopt;
         }
     }
-    return std::nullopt;
+    return planOfBareNumbers(lines, probe.name);
 }
 
 }  // namespace trialview

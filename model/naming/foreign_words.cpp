@@ -1,4 +1,4 @@
-#include "readers/formats/console/foreign_words.h"
+#include "model/naming/foreign_words.h"
 
 #include "model/util/text.h"
 
