@@ -88,6 +88,11 @@ private slots:
             "2.5\n[TRAIN] Epoch 6 | batch 30/90 | 2.5s/batch\nloss: 3.5\n[TRAIN] Epoch 6 | batch 40/90 | "
             "2.5s/batch\nloss: 4.5\n[TRAIN] Epoch 6 | batch 50/90 | 2.5s/batch\nloss: 5.5\n",
             "global loss 10:1.5 20:2.5 30:3.5 40:4.5 50:5.5");
+        row("an outer count called an iteration",
+            "Iter: [0][0/90] Loss 3.5\nIter: [0][50/90] Loss 2.5\nIter: [1][0/90] Loss 1.5\n",
+            "global Loss 0:3.5 50:2.5 90:1.5");
+        row("an array that begins with a whole number", "Epoch 1 loss: 2.5 rates: [0.   0.25 1.  ]\n",
+            "global loss 1:2.5");
     }
     void numbersInPhrases() { compareRow(); }
 
@@ -185,6 +190,7 @@ private slots:
             "32.5\nssim: 0.25 top: 0.75\n",
             "global loss 1:2.5 2:1.5; global psnr 1:30.5 2:32.5; global ssim 1:0.5 2:0.25; global top (psnr) 1:31.5 "
             "2:32.5; global top (ssim) 1:0.75 2:0.75");
+        row("a data frame's index", "1  dev  0.25\nAcc: 0.5\n1  dev  0.5\nAcc: 0.25\n1  dev  0.75\nAcc: 0.75\n", "");
     }
     void whatIsNoFurtherPoint() { compareRow(); }
 
@@ -205,6 +211,31 @@ private slots:
             "global loss 2:3.5 3:2.5 2:1.5");
     }
     void evaluationsThatLookLikeTraining() { compareRow(); }
+
+    void epochsOfBars_data() {
+        addColumns();
+        row("results under bars",
+            "Val Loss: 9.5\nEpoch 1: 100%|##| 3/3 [00:04<00:00, 7.2it/s]\nVal Loss: 2.5\nEpoch 2: 100%|##| 3/3 "
+            "[00:04<00:00, 7.2it/s]\nVal Loss: 1.5\n",
+            "eval Val Loss 1:2.5 2:1.5");
+        row("beside their postfix",
+            "Epoch 1: 100%|##| 3/3 [00:04<00:00, 7.2it/s, loss=3.5]\nval acc: 0.25\nEpoch 2: 100%|##| 3/3 "
+            "[00:04<00:00, 7.2it/s, loss=2.5]\nval acc: 0.5\n",
+            "eval val acc 1:0.25 2:0.5; global loss 1:3.5 2:2.5");
+        row("in place of their postfix",
+            "Epoch 1: 100%|##| 3/3 [00:04<00:00, 7.2it/s, loss=3.5]\nloss: 3.75\nEpoch 2: 100%|##| 3/3 [00:04<00:00, "
+            "7.2it/s, loss=2.5]\nloss: 2.75\n",
+            "global loss 1:3.75 2:2.75");
+        row("bars that were never drawn full",
+            "Epoch 1:   0%|  | 0/3 [00:00<?, ?it/s]\nVal Loss: 1.5\nEpoch 2:   0%|  | 0/3 [00:00<?, ?it/s]\nVal Loss: "
+            "2.5\n",
+            "eval Val Loss 1:1.5 2:2.5");
+        row("results that were buffered",
+            "Epoch 1: 100%|##| 3/3 [00:04<00:00, 7.2it/s]\nEpoch 2: 100%|##| 3/3 [00:04<00:00, 7.2it/s]\nVal Loss: "
+            "0.5\nVal Loss: 1.5\nVal Loss: 2.5\nVal Loss: 3.5\nVal Loss: 4.5\n",
+            "eval Val Loss 0:0.5 1:1.5 2:2.5 3:3.5 4:4.5");
+    }
+    void epochsOfBars() { compareRow(); }
 };
 
 TRIALVIEW_SUITE(TrainerLogsTest);

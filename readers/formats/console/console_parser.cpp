@@ -207,6 +207,10 @@ void ConsoleParser::noteLabel(const ShapedLine& line) {
 void ConsoleParser::noteBar(const CleanLine& line, std::size_t number, Worker& worker, const LogSink& sink) {
     const ProgressBar bar = line.bar.value_or(ProgressBar{});
     if (!context_.lessons.hasStaleBars) worker.dicts.noteBar(bar, sink);
+    if (!line.barLabel.empty() && !points_.hasProven() && mentionsAny(line.barLabel, {"ep"})) {
+        if (const LineShape* shape = shapeOf({line.barLabel, number}))
+            worker.records.noteBarLabel({*shape, numbers_, line.barLabel, number});
+    }
     const bool finished = bar.count == bar.total && (!line.barLabel.empty() || !line.barPostfix.empty());
     if (worker.bar) {
         const auto counterOf = [](std::string_view label) {

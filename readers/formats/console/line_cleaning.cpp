@@ -79,9 +79,10 @@ bool takeBar(CleanLine& line) {
         const auto total = counts.take("/") ? parseInteger(counts.takeDigits()) : std::nullopt;
         if (count && total) line.bar = {*count, *total, !allDigits(trimmed(front.substr(0, front.find('%'))))};
         line.barLabel = line.barPostfix = {};
-        if (count != total) return true;
+        if (count != total && count != 0) return true;
         const std::size_t percent = front.rfind("%|");
         if (percent != std::string_view::npos) line.barLabel = labelBefore(front, percent);
+        if (count != total) return true;
         const std::string_view inside = text.substr(open, close - open - 1);
         const std::size_t postfix = inside.find(", ", inside.find(", ") + 1);
         line.barPostfix = postfix == std::string_view::npos ? "" : inside.substr(postfix + 2);

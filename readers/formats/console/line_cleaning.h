@@ -20,7 +20,7 @@ struct CleanLine {
     std::string_view text;
     std::string_view worker;
     std::optional<ProgressBar> bar;
-    std::string_view barLabel, barPostfix;  ///< Only of a finished bar.
+    std::string_view barLabel, barPostfix;  ///< Only of a finished bar; the label also of one at 0.
     bool isErased = false;
 };
 

@@ -25,6 +25,7 @@ struct LogLessons {
     std::set<std::pair<std::string, double>> strayEpochs;  ///< By shape: named before training began at a lower one.
     std::size_t lastSettingsLine = 0;                      ///< An `epoch: 30` up to here is no heading.
     bool hasPlainBoxes = false;                            ///< Boxes without a loss or score were seen to count up.
+    bool barsPlaceNothing = false;                         ///< Results did not come once under each epoch's bar.
     bool hasDecimalCommas = false;
     bool hasRankLabels = false;  ///< `srun --label` put `3: ` before each line.
     bool hasStaleBars = false;   ///< Buffered output came long after its progress bars.

@@ -1,5 +1,7 @@
 #include "readers/formats/console/log_points.h"
 
+#include <set>
+
 #include "readers/formats/console/short_text.h"
 
 namespace trialview {
@@ -38,6 +40,20 @@ void LogPoints::addUncounted(ContentBuilder& builder, TrackId track, double valu
     hasUncountedCurve_ = hasUncountedCurve_ || isOfCurve;
     if (hasUncountedCurve_ && step + 1 >= fewest && state.lastBits != std::bit_cast<std::uint64_t>(value)) prove(track);
     add(builder, track, value, {step, notANumber, LogMoment::Origin::LatestStep});
+}
+
+bool LogPoints::addAfterBar(ContentBuilder& builder, TrackId track, double value, std::int64_t epoch) {
+    TrackState& state = tracks_[track];
+    if (state.standing.followsBars ? contradicts(track, epoch, value) : state.count > 1) return false;
+    // As in any log, what was measured before training began has no place.
+    if (!std::exchange(state.standing.followsBars, true) && state.count == 1) {
+        builder.flush();
+        builder.track(track).points = {};
+        state = {state.standing};
+    }
+    prove(track);
+    add(builder, track, value, LogMoment::atEpoch(epoch));
+    return true;
 }
 
 void LogPoints::add(ContentBuilder& builder, TrackId id, double value, const LogMoment& moment) {
@@ -82,7 +98,8 @@ void LogPoints::add(ContentBuilder& builder, TrackId id, double value, const Log
 
 bool LogPoints::isShown(TrackId track) const {
     const Standing& standing = tracks_[track].standing;
-    return standing.isProven && standing.tier == bestTier_;
+    return standing.isProven &&
+           (standing.tier == bestTier_ || (standing.followsBars && bestTier_ == Tier::FinishedBars));
 }
 
 bool LogPoints::contradicts(TrackId track, std::int64_t step, double value) const {
@@ -110,10 +127,16 @@ bool LogPoints::holdsSeveralStarts(ContentBuilder& builder) const {
 void LogPoints::finish(ContentBuilder& builder, bool isEstimators) const {
     builder.flush();
     const bool ranAgain = holdsSeveralStarts(builder);
+    // A printed result is of the whole epoch, and a bar's value of that name only of its last batch.
+    std::set<std::pair<std::string, Mode>> printed;
+    for (TrackId id = 0; id < tracks_.size(); ++id) {
+        if (tracks_[id].standing.followsBars) printed.emplace(builder.track(id).key.name, builder.track(id).key.mode);
+    }
     for (TrackId id = 0; id < tracks_.size(); ++id) {
         ScalarTrack& track = builder.track(id);
         const Standing& standing = tracks_[id].standing;
-        if (!isShown(id)) track.points = {};
+        if (!isShown(id) || (standing.tier == Tier::FinishedBars && printed.contains({track.key.name, track.key.mode})))
+            track.points = {};
         track.repeatsAreReal = track.repeatsAreReal || (ranAgain && tracks_[id].pointsBehind > 0);
         track.key.worker.erase(0, markOf(standing.tier).size());
         const bool unmarked = track.key.mode == Mode::Global && splitModeMarker(track.key.name).mode == Mode::Global;

@@ -31,6 +31,7 @@ public:
         bool isProven = false;         ///< Otherwise it is left out.
         bool isCounted = false;        ///< Some of its lines have a counter.
         bool mayBeEstimators = false;  ///< Of the kind that an Estimator prints while it trains.
+        bool followsBars = false;      ///< It has no counter but the epochs of bars, and is shown beside their values.
         Tier tier = Tier::Records;
     };
 
@@ -47,6 +48,10 @@ public:
     /// Numbers a line's values by how many came before them. Five that change prove the track, once some value
     /// is surely of a curve: scores alone are as likely a list of experiments.
     void addUncounted(ContentBuilder& builder, TrackId track, double value, bool isOfCurve);
+
+    /// For a result under a bar that named its epoch. False, and nothing added, if the track does not come once for
+    /// each bar: it is of batches, or was buffered.
+    bool addAfterBar(ContentBuilder& builder, TrackId track, double value, std::int64_t epoch);
 
     /// Whether the log has given records.
     bool hasProven() const { return bestTier_ == Tier::Records; }

@@ -293,6 +293,13 @@ private:
         const bool followsEpoch =
             afterEpoch_ == i && isAdjacent &&
             (total || text.bracket == '[' || (isOnly(line_.gaps[i], ", ") && after.starts_with(']')));
+        // `Iter: [3][50/391]`, where the outer count is of epochs whatever it is called.
+        if (total && line_.gaps[i] == "][" && !meaning_.epoch && meaning_.counts.size() == 1 &&
+            meaning_.counts.front().number + 1 == i && meaning_.counts.front().rank > Rank::Bare) {
+            std::erase_if(meaning_.values, [&](const auto& value) { return value.number + 1 == i; });
+            meaning_.epoch = i - 1;
+            meaning_.counts.clear();
+        }
         if (namesItsThings || followsEpoch ||
             (total && meaning_.counts.empty() && !meaning_.values.empty() && line_.endsInCount(i)) ||
             (total && text.bracket == '[' && hasFields() && !afterBare_)) {

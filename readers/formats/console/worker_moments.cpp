@@ -328,6 +328,9 @@ std::optional<LogMoment> WorkerRecords::momentInPass(const ShapedLine& line, con
     const bool sharesClock = clock != nullptr && count.rank < Rank::Job &&
                              (clocks_[trainingClock_.value_or(0)].first == count.word || clock->lastCount() == counted);
     const std::int64_t step = sharesClock ? clock->stepOf(counted) : counted;
+    // The index of a printed data frame stands before `dev 0.5` too.
+    if (count.rank == Rank::Bare && state.rises == 0 && !latestStep_ && std::isnan(latestEpoch_))
+        return LogMoment{step, epoch};
     if (!latestStep_ || step > *latestStep_) latestStep_ = step;
     stepsAreReal_ = stepsAreReal_ || meaning.hasMeasure || state.rises > 0;
     return LogMoment{step, epoch};

@@ -123,6 +123,7 @@ bool WorkerRecords::isProven(const ShapeMeaning& meaning, const ShapeState& stat
         return meaning.hasMeasure ? state.rises >= 1
                                   : hasKeys && state.countsSteadily(meaning.counts[state.falseCounts]);
     }
+    if (!meaning.counts.empty() && !meaning.epoch && !latestStep_ && state.falseCounts == 0) return false;
     if (meaning.hasMeasure)
         return state.stepChanges >= 1 || (meaning.evaluates && sink.points.hasProven()) || state.changes >= 2;
     const bool cameOnceAStart = state.cameBeforeRecords && !meaning.hasCounter() && state.lines <= starts_ + 1;
@@ -189,9 +190,18 @@ void WorkerRecords::addUncounted(const ShapedLine& line, ShapeState& state, cons
         // A list of experiments is seldom so long.
         constexpr std::size_t manyPasses = 20;
         const bool isCurve = isOptimised(value.name) || (isEvaluation(pass_) && passes_ >= manyPasses);
-        sink.points.addUncounted(sink.builder, track, number, isCurve);
+        if (std::isnan(drawnEpoch_) || context.lessons.barsPlaceNothing || !(value.isMarked || value.isMeasure)) {
+            sink.points.addUncounted(sink.builder, track, number, isCurve);
+        } else if (!sink.points.addAfterBar(sink.builder, track, number, asStep(drawnEpoch_))) {
+            context.lessons.barsPlaceNothing = true;
+            context.noteLesson();
+        }
         state.uncountedTrack = track;
     }
+}
+
+void WorkerRecords::noteBarLabel(const ShapedLine& label) {
+    if (!std::isnan(epochIn(label))) drawnEpoch_ = epochIn(label);
 }
 
 void WorkerRecords::readBar(const ShapedLine& line, const LogSink& sink) {

@@ -24,6 +24,8 @@ public:
     void read(const ShapedLine& line, const LogSink& sink, LogContext& context);
     /// For a counter among the results of an evaluation, which it does not end.
     void readWithinPass(const ShapedLine& line, const LogSink& sink, LogContext& context);
+    /// The results under a bar are of the epoch that it names.
+    void noteBarLabel(const ShapedLine& label);
     /// The label and postfix of a finished progress bar.
     void readBar(const ShapedLine& line, const LogSink& sink);
     /// A record that a layout or a pattern found.
@@ -112,8 +114,9 @@ private:
     std::optional<std::int64_t> latestStep_;
     bool stepsAreReal_ = false;  ///< More than one stray `step 0` has set `latestStep_`.
     double latestEpoch_ = notANumber;
-    double heading_ = notANumber;   ///< The epoch of the heading that the lines stand under.
-    double barEpoch_ = notANumber;  ///< The latest that a finished bar has named.
+    double heading_ = notANumber;     ///< The epoch of the heading that the lines stand under.
+    double barEpoch_ = notANumber;    ///< The latest that a finished bar with results has named.
+    double drawnEpoch_ = notANumber;  ///< The same of any bar.
     bool isUnderHeading_ = false;
     bool isAmongResults_ = false;                 ///< A score without a counter has come since the last record.
     std::optional<std::size_t> onlyHeadingLine_;  ///< While one heading is all that has counted.
