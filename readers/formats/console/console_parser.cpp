@@ -168,11 +168,19 @@ const LineShape* ConsoleParser::shapeOf(const Line& line) {
     return line.mayBeCut || isFinishing_ ? shapes_->addForNow(line.text, numbers_) : shapes_->add(line.text, numbers_);
 }
 
+void ConsoleParser::noteHeader(const Line& line, std::string_view message, const LineShape* shape, Worker& worker) {
+    const bool lasts = shape != nullptr && !shape->key().empty();
+    if (lasts && shape->id() < isNoHeader_.size() && isNoHeader_[shape->id()]) return;
+    const bool hasNumbers = !numbers_.empty() && line.text.data() + numbers_.back().end > message.data();
+    if (columns_.noteHeader(message) || (!hasNumbers && worker.results.noteHeader(message)) || !lasts) return;
+    isNoHeader_.resize(std::max(isNoHeader_.size(), shape->id() + 1));
+    isNoHeader_[shape->id()] = true;
+}
+
 void ConsoleParser::readByShape(const Line& line, std::string_view message, Worker& worker, const LogSink& sink) {
     const LineShape* shape = shapeOf(line);
-    const bool mayBeHeader = shape == nullptr || (shape->meaning().values.empty() && !shape->meaning().hasCounter());
-    const bool hasNumbers = !numbers_.empty() && line.text.data() + numbers_.back().end > message.data();
-    if (mayBeHeader && !columns_.noteHeader(message) && !hasNumbers) worker.results.noteHeader(message);
+    if (shape == nullptr || (shape->meaning().values.empty() && !shape->meaning().hasCounter()))
+        noteHeader(line, message, shape, worker);
     if (shape == nullptr) return;
     if (shape->meaning().special == ShapeMeaning::Special::TrainerDict) {
         worker.dicts.add(message.substr(message.find('{')), sink);

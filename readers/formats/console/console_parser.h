@@ -68,6 +68,7 @@ private:
     void readClean(const TextLine& raw, CleanLine line);
     bool readBareRow(std::span<const HeaderColumns::Cell> cells);
     bool readByLayout(std::string_view message, Worker& worker, const LogSink& sink);
+    void noteHeader(const Line& line, std::string_view message, const LineShape* shape, Worker& worker);
     void readByShape(const Line& line, std::string_view message, Worker& worker, const LogSink& sink);
     const LineShape* shapeOf(const Line& line);
     void readShaped(const ShapedLine& line, Worker& worker, const LogSink& sink);
@@ -81,6 +82,7 @@ private:
     ShapeGuesser guesser_;
     std::map<std::string, Worker, std::less<>> workers_;
     HeaderColumns columns_;
+    std::vector<bool> isNoHeader_;  ///< By shape, to save trying again.
     LoggedInputs inputs_;
     LogPoints points_;
     std::map<double, double> counterByLabel_;

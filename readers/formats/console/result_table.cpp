@@ -37,20 +37,20 @@ bool headsScores(std::string_view cell) { return namesMeasure(cell) || isOneOf(c
 
 }  // namespace
 
-void ResultTable::noteHeader(std::string_view message) {
+bool ResultTable::noteHeader(std::string_view message) {
     constexpr std::size_t longest = 400;
     const bool hasCells = contains(message, "|") || contains(message, "  ") || contains(message, "\t") ||
                           contains(message, "│") || contains(message, "┃");
-    if (!hasCells || message.size() > longest || isRule(message)) return;
+    if (!hasCells || message.size() > longest || contains(message, ":") || contains(message, "=") || isRule(message))
+        return false;
     std::vector<std::string> cells = cellsOf(message);
-    const auto isNoHeading = [](const std::string& cell) {
-        return contains(cell, ":") || contains(cell, "=") || counterKeyOf(cell, false).has_value();
-    };
-    if (cells.size() < 2 || std::ranges::any_of(cells, isNoHeading)) return;
+    const auto isCounter = [](const std::string& cell) { return counterKeyOf(cell, false).has_value(); };
+    if (cells.size() < 2 || std::ranges::any_of(cells, isCounter)) return false;
     const bool hasModes = std::ranges::count_if(cells, namesMode) >= 2;
-    if (!hasModes && std::ranges::none_of(cells, headsScores)) return;
+    if (!hasModes && std::ranges::none_of(cells, headsScores)) return false;
     headings_ = std::move(cells);
     hasModesAbove_ = hasModes;
+    return true;
 }
 
 bool ResultTable::takeRow(std::string_view message, std::size_t line) {

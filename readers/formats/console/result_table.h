@@ -8,8 +8,8 @@ namespace trialview {
 /// either way round.
 class ResultTable {
 public:
-    /// For a line without numbers.
-    void noteHeader(std::string_view message);
+    /// For a line without numbers. Whether it may be one.
+    bool noteHeader(std::string_view message);
     bool isOpen() const { return !headings_.empty(); }
     /// Whether the line is a row of the table, or a rule in it. If not, `close` comes next.
     bool takeRow(std::string_view message, std::size_t line);

@@ -391,6 +391,7 @@ private:
             value.name = fmt::format("{} ({})", plain, use);
             value.stem.clear();
         }
+        value.isSetting = isSettingName(value.name);
         meaning_.values.push_back(std::move(value));
     }
 

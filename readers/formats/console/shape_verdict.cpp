@@ -17,7 +17,7 @@ bool isSettings(const ShapeMeaning& meaning, std::string_view message) {
     if (contains(message, "Namespace(") || contains(message, "Arguments(") || contains(message, "Config(")) return true;
     if (message.starts_with('(') && message.ends_with(')') && contains(message, "): ")) return true;  // A layer.
     const bool announced = announcesSettings(message.substr(0, message.find_first_of("=:{0123456789")));
-    const bool hasSetting = std::ranges::any_of(meaning.values, isSettingName, &Value::name);
+    const bool hasSetting = std::ranges::any_of(meaning.values, &Value::isSetting);
     return (announced && hasSetting) ||
            ((announced || hasSetting) && std::ranges::none_of(meaning.values, &Value::isMeasure));
 }

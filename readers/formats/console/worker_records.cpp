@@ -154,11 +154,14 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
         if (!track || !isCounted) {
             const bool belongs =
                 isCounted || isUnderHeading_ || isAmongResults_ || value.isMarked || meaning.hasMeasure;
-            const bool isSetting = isSettingName(value.name) || (isAmongSettings_ && number.isWhole());
+            const bool isSetting = value.isSetting || (isAmongSettings_ && number.isWhole());
             if (!belongs || (!isCounted && isSetting)) continue;
             const Mode mode = closesPass && !value.isMarked ? pass_ : value.mode;
+            const bool isKnown = track && sink.builder.track(*track).key.mode == mode;
             const LogPoints::TrackId found =
-                namesakes_.trackFor({line.shape, value, number.value * value.scale, mode, moment}, sink, context);
+                isKnown
+                    ? *track
+                    : namesakes_.trackFor({line.shape, value, number.value * value.scale, mode, moment}, sink, context);
             LogPoints::Standing& standing = sink.points.standingOf(found);
             // Such a line is a summary or a setting, and no further point of the curve.
             if (!isCounted && standing.isCounted && standing.isProven) continue;
@@ -183,7 +186,7 @@ void WorkerRecords::addUncounted(const ShapedLine& line, ShapeState& state, cons
     const double part = line.numbers[first.number].value;
     if (namesPartOfJob(first.name) && std::exchange(state.lastPart, part).value_or(part) != part) return;
     for (const ShapeMeaning::Value& value : line.shape.meaning().values) {
-        if ((value.isSpaced && !state.hadDecimals) || isSettingName(value.name)) continue;
+        if ((value.isSpaced && !state.hadDecimals) || value.isSetting) continue;
         const Mode mode = value.isMarked ? value.mode : pass_;
         const double number = line.numbers[value.number].value * value.scale;
         const LogPoints::TrackId track = namesakes_.trackFor({line.shape, value, number, mode}, sink, context);
@@ -218,7 +221,7 @@ void WorkerRecords::readBar(const ShapedLine& line, const LogSink& sink) {
     }
     ++state.records;
     for (const ShapeMeaning::Value& value : meaning.values) {
-        if (isSettingName(value.name)) continue;
+        if (value.isSetting) continue;
         const LogPoints::TrackId track =
             sink.points.trackFor(sink.builder, {value.name, 0, value.mode}, sink.worker, LogPoints::Tier::FinishedBars);
         sink.builder.track(track).key.stem = value.stem;
