@@ -126,6 +126,7 @@ private slots:
             "[2023-01-01 10:00:01,123 INFO misc.py line 119 4711] step 1 loss: 2.5\n", "global loss 1:2.5");
         row("a clock of twelve hours", "Epoch 1\n01/01 10:00:01 AM loss 2.5\nEpoch 2\n01/01 11:00:01 AM loss 1.5\n",
             "global loss 1:2.5 2:1.5");
+        row("numbers in braces", "epoch: {1/9}, step: {1/2}, loss : {2.5}\n", "global loss 1:2.5");
     }
     void waysToPrint() { compareRow(); }
 
@@ -236,6 +237,21 @@ private slots:
             "eval Val Loss 0:0.5 1:1.5 2:2.5 3:3.5 4:4.5");
     }
     void epochsOfBars() { compareRow(); }
+
+    void strayCounters_data() {
+        addColumns();
+        row("a lone step before the epochs",
+            "Iter 0 loss 9.5\nEpoch 1 acc: 0.1\nEpoch 2 acc: 0.2\nEpoch 3 acc: 0.3\nEpoch 4 acc: 0.4\n",
+            "global acc 1:0.1 2:0.2 3:0.3 4:0.4; global loss 0:9.5");
+        row("steps that are printed seldom",
+            "Iter 0 loss 9.5\nEpoch 1 acc: 0.1\nEpoch 2 acc: 0.2\nIter 90 loss 8.5\nEpoch 3 acc: 0.3\n",
+            "global acc 0:0.1 0:0.2 90:0.3; global loss 0:9.5 90:8.5");
+        row("a setting before the last step of each epoch",
+            "from epoch: 0\nAccumulation step:1\nepoch: 1 step: 62, loss is 1.5\nepoch: 2 step: 62, loss is "
+            "2.5\nepoch: 3 step: 62, loss is 3.5\n",
+            "global loss 62:1.5 124:2.5 186:3.5");
+    }
+    void strayCounters() { compareRow(); }
 };
 
 TRIALVIEW_SUITE(TrainerLogsTest);

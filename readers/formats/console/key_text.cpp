@@ -116,7 +116,7 @@ void takeUnit(std::string_view& text, KeyText& parts) {
 void takeOpeners(std::string_view& text, KeyText& parts) {
     for (text = withoutFinalSpaces(text); !text.empty(); text = withoutFinalSpaces(text)) {
         const char last = text.back();
-        if (!contains("[(#'\"", {&last, 1})) return;
+        if (!contains("[({#'\"", {&last, 1})) return;
         text.remove_suffix(1);
         if (parts.bracket == '\0' && (last == '[' || last == '(')) parts.bracket = last;
         if (const std::string_view call = lastKeyWord(text); last == '(' && isNumberWrapper(call)) {

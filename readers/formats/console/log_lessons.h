@@ -26,6 +26,7 @@ struct LogLessons {
     std::size_t lastSettingsLine = 0;                      ///< An `epoch: 30` up to here is no heading.
     bool hasPlainBoxes = false;                            ///< Boxes without a loss or score were seen to count up.
     bool barsPlaceNothing = false;                         ///< Results did not come once under each epoch's bar.
+    bool epochsOutrunSteps = false;                        ///< Epoch after epoch had results, and no new step came.
     bool hasDecimalCommas = false;
     bool hasRankLabels = false;  ///< `srun --label` put `3: ` before each line.
     bool hasStaleBars = false;   ///< Buffered output came long after its progress bars.

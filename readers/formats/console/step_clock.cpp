@@ -40,7 +40,9 @@ void StepClock::enterEpoch(double epoch, std::int64_t count) {
         offset_ = known != offsets_.end() ? known->second : 0;
         offsets_.erase(offsets_.lower_bound(epoch), offsets_.end());
     } else {
-        withinEpochs_ = withinEpochs_ || (count <= last && startsAgainAt(count));
+        // An epoch may begin at the count where the last one ended, but not twice in a row.
+        const bool stands = count == last && std::exchange(lastAcrossEpochs_, count) == count;
+        withinEpochs_ = withinEpochs_ || stands || (count <= last && startsAgainAt(count));
         ranOn_ = ranOn_ || !withinEpochs_;
         // Without a total, an epoch is as long as it was seen to be. From 0, that is one report more.
         const auto length = static_cast<double>(total_.value_or(last + (count == 0 ? stride_ : 0)));

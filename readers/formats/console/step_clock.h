@@ -36,6 +36,7 @@ private:
     double epoch_ = notANumber;
     double offset_ = 0;
     std::map<double, double> offsets_;  ///< By epoch, for a job that goes back to one.
+    std::optional<std::int64_t> lastAcrossEpochs_;
 };
 
 /// Tells a number that counts, whatever its key: it rises by equal amounts.

@@ -95,6 +95,19 @@ void WorkerRecords::weighDoubt(const ShapedLine& line, ShapeState& state, bool i
     }
 }
 
+// A lone `iter 0`, or an earlier job's last step, would pin the results of all later epochs to one place.
+void WorkerRecords::watchStandingStep(const LogMoment& moment, ShapeState& state, LogContext& context) const {
+    const bool isNewEpoch = std::floor(moment.epoch) > std::exchange(state.placedEpoch, std::floor(moment.epoch));
+    state.epochsAtOneStep = state.lastStep != moment.step ? 0 : state.epochsAtOneStep + (isNewEpoch ? 1 : 0);
+    const std::size_t most = trainingRecords_ == 1 ? 2 : 9;
+    if (state.epochsAtOneStep > most && !std::exchange(context.lessons.epochsOutrunSteps, true)) context.noteLesson();
+}
+
+void WorkerRecords::forgetClocks() {
+    trainingClock_.reset();
+    clocks_.clear();
+}
+
 void WorkerRecords::openEpoch(double epoch) {
     heading_ = latestEpoch_ = epoch;
     isUnderHeading_ = true;
@@ -123,8 +136,7 @@ void WorkerRecords::noteEpoch(const ShapedLine& line, double epoch, LogContext& 
         latestStep_.reset();
         stepsAreReal_ = false;
         trainingRecords_ = 0;
-        trainingClock_.reset();
-        clocks_.clear();
+        forgetClocks();
     }
     if (std::isnan(latestEpoch_) && opens) {
         onlyHeadingLine_ = line.number;
@@ -185,7 +197,7 @@ std::int64_t WorkerRecords::advance(const std::string& word, std::int64_t count,
 }
 
 LogMoment WorkerRecords::momentOfEpoch(double epoch) const {
-    if (latestStep_ && stepsAreReal_) return {*latestStep_, epoch, Origin::LatestStep};
+    if (latestStep_ && stepsAreReal_ && !placesByEpoch_) return {*latestStep_, epoch, Origin::LatestStep};
     return {asStep(epoch), epoch, Origin::Epoch};
 }
 
@@ -252,6 +264,8 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
     } else if (meaning.evaluates && meaning.special != Special::EstimatorEvaluation) {
         moment = momentInPass(line, *count, state, moment->epoch, context);
     } else if (leads && meaning.special != Special::EstimatorEvaluation) {
+        // A step that was named before any result came may have been a setting.
+        if (!hasResults_ && trainingRecords_ == 0 && meaning.hasMeasure) forgetClocks();
         if (count->rank < Rank::Job) moment->step = advance(count->word, counted, total, context);
         latestStep_ = moment->step;
         // One line with no result in it may be a setting: `log_every=10 val_iter=10`.

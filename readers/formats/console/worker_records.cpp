@@ -51,6 +51,7 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
         std::exchange(expectsQuote_, meaning.introducesQuote) && state.falseCounts < meaning.counts.size() &&
         line.numbers[meaning.counts[state.falseCounts].number].value < state.lastCount && !meaning.epoch;
     if (isQuote) return;
+    placesByEpoch_ = context.lessons.epochsOutrunSteps;
     if (meaning.beginsJob) {
         isUnderHeading_ = isAmongResults_ = false;
         starts_ = std::max(starts_, state.lines);
@@ -75,6 +76,7 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
         watchKeyedCounts(line, state, context);
     if (!moment && !meaning.hasCounter() && meaning.hasMeasure) addUncounted(line, state, sink, context);
     if (!moment || isDouble(line, state, *moment, repeatsItself)) return;
+    if (moment->origin == Origin::LatestStep && meaning.hasMeasure) watchStandingStep(*moment, state, context);
     const bool isCoarse = moment->origin != Origin::PrintedStep || meaning.counts[state.falseCounts].scale > 1;
     moment->sharesStep = (isCoarse || !repeatsItself) && state.lastStep == moment->step;
     state.stepChanges += state.lastStep && state.lastStep != moment->step ? 1 : 0;

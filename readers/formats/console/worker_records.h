@@ -61,6 +61,8 @@ private:
         bool cameInARow = false, showedProgress = false, cameBeforeRecords = false;
         bool hadDecimals = false, isPrintedTwice = false;
         std::vector<EvenRise> keyedRises;
+        double placedEpoch = notANumber;
+        std::size_t epochsAtOneStep = 0;
         bool isBelieved = false;
         std::optional<std::size_t> doubtedSince;  ///< How many results without a step had come by then.
         std::optional<double> lastPart;           ///< Its fold or subject.
@@ -78,6 +80,8 @@ private:
     bool isRisingHeading(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state,
                          LogContext& context) const;
     void weighDoubt(const ShapedLine& line, ShapeState& state, bool isBelievedNow, LogContext& context) const;
+    void watchStandingStep(const LogMoment& moment, ShapeState& state, LogContext& context) const;
+    void forgetClocks();
     void openEpoch(double epoch);
     void noteEpoch(const ShapedLine& line, double epoch, LogContext& context);
     void watchKeyedCounts(const ShapedLine& line, ShapeState& state, LogContext& context) const;
@@ -107,6 +111,7 @@ private:
     const ShapeMeaning* lastTraining_ = nullptr;  ///< Of the latest training record.
     double otherCounted_ = 0;                     ///< Its last counter: the `iter 80` beside its `step 10`.
     bool expectsQuote_ = false;
+    bool placesByEpoch_ = false;
     bool hasRecords_ = false;
     bool hasResults_ = false;         ///< Some record was surely one of training.
     bool hasCountedResults_ = false;  ///< Some loss or score had a step on its line.
