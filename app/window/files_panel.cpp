@@ -37,7 +37,8 @@ TableCell cellOfFile(const FileReport& report, FileColumn column) {
         case FileColumn::Detail: {
             TableCell cell = text(report.detail());
             cell.toolTip = cell.text;
-            if (report.unreadLines > 0 && report.state != FileState::Damaged)
+            if (report.unreadLines > 0 && report.state != FileState::Damaged &&
+                report.file.content->assumptions.empty())
                 cell.text = oneLine(report.file.content->unreadLines.front().example);
             return cell;
         }

@@ -70,6 +70,8 @@ struct SourceContent {
     std::vector<RecordTrack<MediaRecord>> media;
     Params params;
     std::optional<BestEpoch> bestEpoch;
+    /// What the file left open and the reader had to assume, for its user to check.
+    std::vector<std::string> assumptions;
     std::vector<UnreadLines> unreadLines;  ///< The most frequent first.
     /// Their `file` is filled in by the loader.
     std::vector<Diagnostic> diagnostics;

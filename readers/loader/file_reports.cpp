@@ -40,8 +40,9 @@ std::pair<FileState, std::string> verdictOn(const FileReport& report, const File
     if (use.runs > 1) return {FileState::Read, "holds " + counted(use.runs, "run")};
     if (use.runs == 1) {
         if (report.points > 0 && !use.isKept) return {FileState::Copy, "other files of the run have its points"};
-        if (use.settings > 0) return {FileState::Read, counted(use.settings, "setting")};
-        if (report.points > 0) return {FileState::Read, ""};
+        std::vector<std::string> remarks = content.assumptions;
+        if (use.settings > 0) remarks.insert(remarks.begin(), counted(use.settings, "setting"));
+        if (use.settings > 0 || report.points > 0) return {FileState::Read, joined(remarks, "; ")};
         if (content.marksEnd) return {FileState::Read, "marks the end of the job"};
         if (content.makesRun || content.details.has_value()) return {FileState::Read, "no values of its own"};
     }

@@ -25,6 +25,21 @@ private slots:
         QCOMPARE(content->unreadLines.front().count, 3U);
     }
 
+    void whatWasAssumedIsSaid() {
+        const auto assumedOf = [](const std::string& text) {
+            return toQt(joined(readLog(text, 1)->assumptions, "; "));
+        };
+        QCOMPARE(assumedOf("step 1 loss 2.5\nstep 2 loss 1.5\n"), "");
+        QCOMPARE(assumedOf("loss: 5.5\nloss: 4.5\nloss: 3.5\nloss: 2.5\nloss: 1.5\n"),
+                 "no counter, so lines are numbered from 0");
+        QCOMPARE(assumedOf("val loss: 3.5\nstep 1 lr: 0.5\nval loss: 2.5\nstep 2 lr: 0.5\nval loss: 1.5\n"),
+                 "left out 1 value printed before the first counter");
+        QCOMPARE(assumedOf("loss: 2.5\nEpoch 1 done\nloss: 1.5\nEpoch 2 done\n"),
+                 "results belong to the epoch that ends below them");
+        QCOMPARE(assumedOf("Epoch 1 [4/4] loss: 2.5\nEpoch 1 [1/2] loss: 3.5\n"),
+                 "a shorter loop at the end of an epoch is taken for evaluation");
+    }
+
     void rotatedLogsJoinFromTheOldest() {
         COMPARE_LINES(Loaded(Files{{"a.log", "step=3 x=1\n"}, {"a.log.1", "step=2 x=1\n"}, {"a.log.2", "step=1 x=1\n"}})
                           .scalars(),

@@ -127,6 +127,7 @@ private slots:
         row("a clock of twelve hours", "Epoch 1\n01/01 10:00:01 AM loss 2.5\nEpoch 2\n01/01 11:00:01 AM loss 1.5\n",
             "global loss 1:2.5 2:1.5");
         row("numbers in braces", "epoch: {1/9}, step: {1/2}, loss : {2.5}\n", "global loss 1:2.5");
+        row("a dict with numbers for keys", "Epoch 1 loss: 2.5, IoU: {0.9: 0.25, 0.8: 0.5}\n", "global loss 1:2.5");
     }
     void waysToPrint() { compareRow(); }
 
@@ -210,6 +211,10 @@ private slots:
         row("a new job with a shorter epoch",
             "Epoch 1 [2/9] loss: 3.5\nEpoch 1 [3/9] loss: 2.5\nEpoch 1 [2/4] loss: 1.5\n",
             "global loss 2:3.5 3:2.5 2:1.5");
+        row("announced as done",
+            "Train of epoch: 1 is done;\n loss: 1.5\nVal of epoch: 1 is done;\n loss: 1.25\nTrain of epoch: 2 is "
+            "done;\n loss: 2.5\nVal of epoch: 2 is done;\n loss: 2.25\n",
+            "eval loss 1:1.25 2:2.25; train loss 1:1.5 2:2.5");
     }
     void evaluationsThatLookLikeTraining() { compareRow(); }
 
@@ -250,6 +255,9 @@ private slots:
             "from epoch: 0\nAccumulation step:1\nepoch: 1 step: 62, loss is 1.5\nepoch: 2 step: 62, loss is "
             "2.5\nepoch: 3 step: 62, loss is 3.5\n",
             "global loss 62:1.5 124:2.5 186:3.5");
+        row("a job resumed at an epoch that is not in the log",
+            "Epoch 0 [5/10] loss: 4.5\nEpoch 1 [5/10] loss: 3.5\nEpoch 7 [5/10] loss: 2.5\nEpoch 5 [5/10] loss: 1.5\n",
+            "global loss 5:4.5 15:3.5 75:2.5 55:1.5");
     }
     void strayCounters() { compareRow(); }
 };

@@ -351,6 +351,17 @@ std::vector<UnreadLines> ConsoleParser::unreadLines() const {
     return unread;
 }
 
+std::vector<std::string> ConsoleParser::assumptions() {
+    std::vector<std::string> made = points_.assumptions(builder());
+    if (context_.lessons.lateCounters == LogLessons::Late::AtEpochEnds)
+        made.emplace_back("results belong to the epoch that ends below them");
+    if (context_.lessons.epochsOutrunSteps)
+        made.emplace_back("steps stand still, so an epoch's results are at its number");
+    if (context_.tookLoopForEvaluation)
+        made.emplace_back("a shorter loop at the end of an epoch is taken for evaluation");
+    return made;
+}
+
 std::shared_ptr<SourceContent> ConsoleParser::finish() {
     isFinishing_ = true;
     for (auto& [name, worker] : workers_) {
@@ -363,6 +374,7 @@ std::shared_ptr<SourceContent> ConsoleParser::finish() {
         closeBar(worker, sink);
     }
     inputs_.flush(builder());
+    builder().facts().assumptions = assumptions();
     points_.finish(builder(), context_.isEstimators);
     builder().facts().unreadLines = unreadLines();
     return LineParser::finish();

@@ -74,6 +74,7 @@ private:
     void readShaped(const ShapedLine& line, Worker& worker, const LogSink& sink);
     void noteLabel(const ShapedLine& line);
     std::vector<UnreadLines> unreadLines() const;
+    std::vector<std::string> assumptions();
 
     Options options_;
     LogContext context_;

@@ -118,7 +118,7 @@ void takeOpeners(std::string_view& text, KeyText& parts) {
         const char last = text.back();
         if (!contains("[({#'\"", {&last, 1})) return;
         text.remove_suffix(1);
-        if (parts.bracket == '\0' && (last == '[' || last == '(')) parts.bracket = last;
+        if (parts.bracket == '\0' && (last == '[' || last == '(' || last == '{')) parts.bracket = last;
         if (const std::string_view call = lastKeyWord(text); last == '(' && isNumberWrapper(call)) {
             text.remove_suffix(call.size());
             parts.isWrapped = true;

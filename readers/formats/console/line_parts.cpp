@@ -118,7 +118,8 @@ bool LineParts::isValueOf(std::string_view key, std::size_t i, bool isSpaced) co
     const bool isInRow =
         (isFraction(i) && followsComma(i + 1) && followsComma(i + 2)) ||
         (!numbers[i].isWhole() && isLikeNeighbour(i + 1) && isLikeNeighbour(i + 2) && isLikeNeighbour(i + 3));
-    const bool isInList = isInRow || (gap.starts_with(",)") && numbers[i].isWhole()) ||
+    const bool isDictsKey = text.bracket == '{' && !gap.starts_with('}');
+    const bool isInList = isInRow || isDictsKey || (gap.starts_with(",)") && numbers[i].isWhole()) ||
                           (hasNext && (gap == "," || (text.bracket != '\0' && isOnly(gap, "., "))));
     const bool isDuration =
         hasNext && isLargeTimeUnit(after.unit) && isOnly(after.between, ", ") && isOneOf(after.key, {"", "and"});

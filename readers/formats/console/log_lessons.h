@@ -38,6 +38,7 @@ struct LogContext {
     LogLessons lessons;
     bool mustRestart = false;
     bool isEstimators = false;
+    bool tookLoopForEvaluation = false;
 
     /// Call after changing `lessons`.
     void noteLesson() {

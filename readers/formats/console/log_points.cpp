@@ -124,6 +124,25 @@ bool LogPoints::holdsSeveralStarts(ContentBuilder& builder) const {
     });
 }
 
+std::vector<std::string> LogPoints::assumptions(ContentBuilder& builder) const {
+    std::set<std::string_view> shown;
+    bool isNumberedByLines = false;
+    for (TrackId id = 0; id < tracks_.size(); ++id) {
+        if (!isShown(id)) continue;
+        shown.insert(builder.track(id).key.name);
+        isNumberedByLines =
+            isNumberedByLines || (tracks_[id].standing.tier == Tier::Uncounted && !tracks_[id].standing.followsBars);
+    }
+    if (isNumberedByLines) return {"no counter, so lines are numbered from 0"};
+    std::size_t early = 0;
+    for (TrackId id = 0; hasProven() && id < tracks_.size(); ++id) {
+        if (tracks_[id].standing.tier == Tier::Uncounted && shown.contains(builder.track(id).key.name))
+            early += tracks_[id].count;
+    }
+    if (early == 0) return {};
+    return {"left out " + counted(early, "value") + " printed before the first counter"};
+}
+
 void LogPoints::finish(ContentBuilder& builder, bool isEstimators) const {
     builder.flush();
     const bool ranAgain = holdsSeveralStarts(builder);

@@ -61,6 +61,9 @@ public:
     /// Whether the track's last point is at this step, with another value.
     bool contradicts(TrackId track, std::int64_t step, double value) const;
 
+    /// Before `finish`: what became of values that had no counter.
+    std::vector<std::string> assumptions(ContentBuilder& builder) const;
+
     /// Once all lines are in: empties the tracks that are not shown. In an Estimator's log, values that name no mode
     /// are `train`.
     void finish(ContentBuilder& builder, bool isEstimators) const;

@@ -99,7 +99,9 @@ void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string
         (meaning.counts.front().total || message.starts_with("---") || message.starts_with("===")))
         meaning.loneCount = meaning.counts.front();  // `[3/25]`, `---3---`
     std::erase_if(meaning.counts, [&](const Count& count) { return isRemark || count.rank < Rank::Episode; });
-    if (isRemark || remarks.ends || message.size() > longestAnnouncement) meaning.announced = Mode::Global;
+    // `Validation done:` still has its results to come.
+    const bool isOver = remarks.ends && !message.ends_with(':') && !message.ends_with(';');
+    if (isRemark || isOver || message.size() > longestAnnouncement) meaning.announced = Mode::Global;
 }
 
 }  // namespace

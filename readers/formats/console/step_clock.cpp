@@ -9,7 +9,7 @@ std::int64_t StepClock::advance(std::int64_t count, std::optional<std::int64_t> 
     epoch = std::floor(epoch);
     if (!last_) {
         first_ = count;
-        epoch_ = epoch;
+        epoch_ = firstEpoch_ = epoch;
     } else if (!std::isnan(epoch) && epoch != epoch_) {
         enterEpoch(epoch, count);
     } else if (count > *last_) {
@@ -37,7 +37,7 @@ void StepClock::enterEpoch(double epoch, std::int64_t count) {
     const std::int64_t last = last_.value_or(0);
     if (epoch < epoch_) {
         const auto known = offsets_.find(epoch);
-        offset_ = known != offsets_.end() ? known->second : 0;
+        offset_ = known != offsets_.end() ? known->second : epoch > firstEpoch_ ? (epoch - firstEpoch_) * length_ : 0;
         offsets_.erase(offsets_.lower_bound(epoch), offsets_.end());
     } else {
         // An epoch may begin at the count where the last one ended, but not twice in a row.
@@ -48,6 +48,7 @@ void StepClock::enterEpoch(double epoch, std::int64_t count) {
         const auto length = static_cast<double>(total_.value_or(last + (count == 0 ? stride_ : 0)));
         if (withinEpochs_) {
             if (!std::isnan(epoch_)) offsets_[epoch_] = offset_;
+            length_ = length;
             offset_ += length * (std::isnan(epoch_) ? 1 : epoch - epoch_);
         }
     }

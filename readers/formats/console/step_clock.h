@@ -35,7 +35,8 @@ private:
     std::int64_t first_ = 0, stride_ = 1;
     double epoch_ = notANumber;
     double offset_ = 0;
-    std::map<double, double> offsets_;  ///< By epoch, for a job that goes back to one.
+    double firstEpoch_ = notANumber, length_ = 0;  ///< The latter of the last epoch that ended.
+    std::map<double, double> offsets_;             ///< By epoch, for a job that goes back to one.
     std::optional<std::int64_t> lastAcrossEpochs_;
 };
 

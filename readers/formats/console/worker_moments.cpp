@@ -209,7 +209,7 @@ std::optional<LogMoment> WorkerRecords::latestMoment() const {
 
 // Some trainers print an evaluation just as they print training: with another total, or again at the same step.
 bool WorkerRecords::isEvaluationInDisguise(const ShapedLine& line, const Count& count, const ShapeState& state,
-                                           double epoch) {
+                                           double epoch, LogContext& context) {
     const ShapeMeaning& meaning = line.shape.meaning();
     if (!trainingClock_ || meaning.announced != Mode::Global || meaning.showsTraining) return false;
     const StepClock& clock = clocks_[*trainingClock_].second;
@@ -225,8 +225,10 @@ bool WorkerRecords::isEvaluationInDisguise(const ShapedLine& line, const Count& 
         return isEvaluation(pass_) && state.lastCount == line.numbers[count.number].value &&
                !(epoch > state.lastEpoch) && !meaning.evaluates && hasTrainingsNames();
     if (clock.isFollowedBy(countIn(line, count), *total, epoch) && !isEvaluation(pass_) && !meaning.evaluates &&
-        hasTrainingsNames())
+        hasTrainingsNames()) {
         pass_ = Mode::Eval;
+        context.tookLoopForEvaluation = true;
+    }
     return isEvaluation(pass_) && clock.lastTotal() && total != clock.lastTotal();
 }
 
@@ -256,7 +258,7 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
     const std::int64_t counted = countIn(line, *count);
     const auto total = totalIn(line, *count);
     std::optional<LogMoment> moment = LogMoment{counted, std::isnan(ownEpoch) ? heading_ : ownEpoch};
-    if (isEvaluationInDisguise(line, *count, state, epoch)) {
+    if (isEvaluationInDisguise(line, *count, state, epoch, context)) {
         // Of its progress, only the line that closes it is a result.
         const bool closes =
             !total || (counted == total && (count->isNamedStep() || count->number + 2 == line.numbers.size()));

@@ -88,7 +88,7 @@ private:
     const ShapeMeaning::Count* countOf(const ShapedLine& line, ShapeState& state, double epoch,
                                        LogContext& context) const;
     bool isEvaluationInDisguise(const ShapedLine& line, const ShapeMeaning::Count& count, const ShapeState& state,
-                                double epoch);
+                                double epoch, LogContext& context);
     std::optional<LogMoment> momentOf(const ShapedLine& line, ShapeState& state, LogContext& context);
     std::optional<LogMoment> momentInPass(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state,
                                           double epoch, LogContext& context);

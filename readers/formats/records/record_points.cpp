@@ -256,6 +256,8 @@ bool RecordPoints::add(Fields fields, ContentBuilder& builder) {
 }
 
 void RecordPoints::finish(ContentBuilder& builder) const {
+    if (setup_.plan.axis == RecordPlan::Axis::RowNumber)
+        builder.facts().assumptions = {"no counter, so rows are numbered from 0"};
     for (const Track& track : tracks_) {
         ScalarTrack& made = builder.track(track.id);
         if (!latestStep_) made.epochOffset = 0;
