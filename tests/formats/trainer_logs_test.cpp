@@ -193,6 +193,12 @@ private slots:
             "global loss 1:2.5 2:1.5; global psnr 1:30.5 2:32.5; global ssim 1:0.5 2:0.25; global top (psnr) 1:31.5 "
             "2:32.5; global top (ssim) 1:0.75 2:0.75");
         row("a data frame's index", "1  dev  0.25\nAcc: 0.5\n1  dev  0.5\nAcc: 0.25\n1  dev  0.75\nAcc: 0.75\n", "");
+        row("a list of settings at each start",
+            "train_size:1\ngpu:1\nlr:0.1\nval_size:1\nEpoch 1\nloss: "
+            "1.5\nlr:0.01\ntrain_size:2\ngpu:2\nlr:0.2\nval_size:2\nEpoch 2\nloss: "
+            "2.5\nlr:0.02\ntrain_size:3\ngpu:3\nlr:0.3\nval_size:3\nEpoch 3\nloss: "
+            "3.5\nlr:0.03\ntrain_size:4\ngpu:4\nlr:0.4\nval_size:4\nEpoch 4\nloss: 4.5\nlr:0.04\n",
+            "global loss 1:1.5 2:2.5 3:3.5 4:4.5; global lr 1:0.01 2:0.02 3:0.03 4:0.04");
     }
     void whatIsNoFurtherPoint() { compareRow(); }
 
@@ -260,6 +266,22 @@ private slots:
             "global loss 5:4.5 15:3.5 75:2.5 55:1.5");
     }
     void strayCounters() { compareRow(); }
+
+    void linesForEachPart_data() {
+        addColumns();
+        row("classes", "Epoch 1\nClass 0: acc 0.1\nClass 1: acc 0.1\nEpoch 2\nClass 0: acc 0.2\nClass 1: acc 0.2\n",
+            "global acc (Class 0) 1:0.1 2:0.2; global acc (Class 1) 1:0.1 2:0.2");
+        row("in a sentence",
+            "Epoch 1\nAccuracy of class 0: 0.1\nAccuracy of class 1: 0.15\nEpoch 2\nAccuracy of class 0: 0.2\nAccuracy "
+            "of class 1: 0.25\n",
+            "global Accuracy (class 0) 1:0.1 2:0.2; global Accuracy (class 1) 1:0.15 2:0.25");
+        row("clients with a counter",
+            "epoch 1 client: 1 loss: 1.1\nepoch 1 client: 2 loss: 1.2\nepoch 2 client: 1 loss: 2.1\nepoch 2 client: 2 "
+            "loss: 2.2\n",
+            "global loss (client 1) 1:1.1 2:2.1; global loss (client 2) 1:1.2 2:2.2");
+        row("tasks one after another", "Task 0 step 1 loss: 2.5\nTask 1 step 2 loss: 1.5\n", "global loss 1:2.5 2:1.5");
+    }
+    void linesForEachPart() { compareRow(); }
 };
 
 TRIALVIEW_SUITE(TrainerLogsTest);

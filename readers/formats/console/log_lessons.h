@@ -15,6 +15,7 @@ struct LogLessons {
     enum class Late : std::uint8_t { Never, InBlocks, AtEpochEnds };
 
     Late lateCounters = Late::Never;
+    std::set<std::string> shapesOfParts;         ///< They come once for each class or client.
     std::set<std::string> believedShapes;        ///< Their counter was doubted at first, while results came under it.
     std::set<std::string> countersWithinEpochs;  ///< By their words.
     std::map<std::string, std::size_t> falseCounts;  ///< By shape: how many of its likeliest counters do not rise.

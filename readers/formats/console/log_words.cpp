@@ -111,6 +111,10 @@ bool namesPartOfJob(std::string_view word) {
                           "agent", "node", "user", "model", "subject"});
 }
 
+bool namesPartOfResult(std::string_view word) {
+    return isOneOf(word, {"class", "label", "category", "client", "user", "agent", "task", "layer", "horizon"});
+}
+
 bool isFunctionWord(std::string_view word) {
     return isOneOf(word,
                    {"a",  "the",  "at",    "to",   "for",  "in", "of",  "from", "with", "by",    "on",      "and",

@@ -37,6 +37,8 @@ bool isCountedNoun(std::string_view word);
 bool isOfAnyMode(std::string_view key);
 /// The number after it counts no steps: `fold [1/5]`.
 bool namesPartOfJob(std::string_view word);
+/// One of several things that are measured at each step: `class`, `client`.
+bool namesPartOfResult(std::string_view word);
 /// A key does not end in `to`, `at` or `in`: that is a sentence.
 bool isFunctionWord(std::string_view word);
 bool isNumberWrapper(std::string_view word);

@@ -1,6 +1,13 @@
 #include "readers/formats/console/namesakes.h"
 
 namespace trialview {
+namespace {
+
+LogPoints::Tier tierOf(const Namesakes::Use& use) {
+    return use.moment ? LogPoints::Tier::Records : LogPoints::Tier::Uncounted;
+}
+
+}  // namespace
 
 std::string Namesakes::qualifierOf(const Use& use, LogPoints::TrackId plain, const LogSink& sink, LogContext& context) {
     const ShapeMeaning& meaning = use.shape.meaning();
@@ -36,10 +43,20 @@ std::string Namesakes::qualifierOf(const Use& use, LogPoints::TrackId plain, con
     return title;
 }
 
+LogPoints::TrackId Namesakes::qualifiedTrack(const Use& use, std::string_view qualifier, const LogSink& sink) {
+    const std::string ending = " (" + std::string(qualifier) + ")";
+    const std::string name = use.value.name + ending;
+    const MarkedName marked = splitModeMarker(use.value.name, use.mode);
+    const Mode mode = use.mode != Mode::Global ? use.mode : marked.mode;
+    const LogPoints::TrackId track = sink.points.trackFor(sink.builder, {name, 0, mode}, sink.worker, tierOf(use));
+    sink.builder.track(track).key.stem = (use.value.stem.empty() ? marked.metric : use.value.stem) + ending;
+    return track;
+}
+
 LogPoints::TrackId Namesakes::trackFor(const Use& use, const LogSink& sink, LogContext& context) {
-    const auto tier = use.moment ? LogPoints::Tier::Records : LogPoints::Tier::Uncounted;
+    if (!use.part.empty()) return qualifiedTrack(use, use.part, sink);
     const LogPoints::TrackId plain =
-        sink.points.trackFor(sink.builder, {use.value.name, 0, use.mode}, sink.worker, tier);
+        sink.points.trackFor(sink.builder, {use.value.name, 0, use.mode}, sink.worker, tierOf(use));
     const auto [chosen, isNew] = chosen_.try_emplace({use.shape.id(), plain}, plain);
     if (!isNew && !use.shape.key().empty()) return chosen->second;
 
@@ -48,13 +65,7 @@ LogPoints::TrackId Namesakes::trackFor(const Use& use, const LogSink& sink, LogC
         if (!use.value.stem.empty()) sink.builder.track(plain).key.stem = use.value.stem;
         return chosen->second = plain;
     }
-    const std::string ending = " (" + qualifier + ")";
-    const std::string name = use.value.name + ending;
-    const MarkedName marked = splitModeMarker(use.value.name, use.mode);
-    const Mode mode = use.mode != Mode::Global ? use.mode : marked.mode;
-    chosen->second = sink.points.trackFor(sink.builder, {name, 0, mode}, sink.worker, tier);
-    sink.builder.track(chosen->second).key.stem = (use.value.stem.empty() ? marked.metric : use.value.stem) + ending;
-    return chosen->second;
+    return chosen->second = qualifiedTrack(use, qualifier, sink);
 }
 
 }  // namespace trialview

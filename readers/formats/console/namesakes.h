@@ -17,6 +17,7 @@ public:
         double number = 0;
         Mode mode = Mode::Global;
         std::optional<LogMoment> moment;  ///< None in a log that is numbered by its lines.
+        std::string part;                 ///< `class 3`, where the line comes for each.
     };
 
     LogPoints::TrackId trackFor(const Use& use, const LogSink& sink, LogContext& context);
@@ -29,6 +30,7 @@ private:
         bool printsSteps = false, countsEpisodes = false, isAtEpochs = false;
     };
 
+    static LogPoints::TrackId qualifiedTrack(const Use& use, std::string_view qualifier, const LogSink& sink);
     std::string qualifierOf(const Use& use, LogPoints::TrackId plain, const LogSink& sink, LogContext& context);
 
     std::map<LogPoints::TrackId, Owner> owners_;

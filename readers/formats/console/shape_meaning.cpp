@@ -178,6 +178,16 @@ private:
             addKeylessCount(i, total);
             return next;
         }
+        if (const std::string word = key.substr(key.rfind(' ') + 1);
+            namesPartOfResult(word) && !meaning_.part && line_.isPrintedWhole(i)) {
+            meaning_.part = ShapeMeaning::Count{i, total, word};
+            // `Accuracy of class 3: 0.5`
+            if (namesMeasure(key) && line_.endsPhrase(next)) {
+                measuredAtCounter_ =
+                    withoutFunctionWords(trimmed(std::string_view(key).substr(0, key.size() - word.size())));
+                return next;
+            }
+        }
         if (!hasFields() && line_.countsBeforeValue(i)) {
             meaning_.counts.push_back({i, {}, "", Rank::Loose});
             addValue(key, i + 1, false);

@@ -58,6 +58,8 @@ struct ShapeMeaning {
     std::string title;       ///< Its last words before the values, other than keys and modes.
     Special special = Special::None;
 
+    /// The `3` of `Class 3: acc 0.5`. If it changes within a step, each has series of its own.
+    std::optional<Count> part;
     /// The `100` of `Batch = 100`, alone on its line. If it rises, it is a heading.
     std::optional<Count> loneCount;
     /// The `50` of `count: 50, loss: 2.5`. If it rises evenly, its key is a counter's.

@@ -1,5 +1,7 @@
 #include "readers/formats/console/worker_records.h"
 
+#include <fmt/format.h>
+
 #include "readers/formats/console/log_words.h"
 
 namespace trialview {
@@ -34,6 +36,7 @@ WorkerRecords::ShapeState& WorkerRecords::tally(const ShapedLine& line, const Lo
             state.falseCounts = known->second;
         if (const auto known = lessons.passCounts.find(line.shape.key()); known != lessons.passCounts.end())
             state.passCount = known->second;
+        state.isOfParts = lessons.shapesOfParts.contains(line.shape.key());
         state.isBelieved = lessons.believedShapes.contains(line.shape.key());
     } else if (!repeatsItself) {
         ++state.changes;
@@ -46,7 +49,13 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     const ShapeMeaning& meaning = line.shape.meaning();
     bool repeatsItself = false;
     ShapeState& state = tally(line, context, repeatsItself);
-    if (line.number <= context.lessons.lastSettingsLine) return;
+    const bool isBeforeTraining = line.number <= context.lessons.lastSettingsLine;
+    if (isBeforeTraining || (!hasRecords_ && !latestMoment())) {
+        settings_.noteBeforeTraining(line.shape);
+    } else if (settings_.comesAgainIn(line.shape)) {
+        return;
+    }
+    if (isBeforeTraining) return;
     const bool isQuote =
         std::exchange(expectsQuote_, meaning.introducesQuote) && state.falseCounts < meaning.counts.size() &&
         line.numbers[meaning.counts[state.falseCounts].number].value < state.lastCount && !meaning.epoch;
@@ -77,8 +86,9 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     if (!moment && !meaning.hasCounter() && meaning.hasMeasure) addUncounted(line, state, sink, context);
     if (!moment || isDouble(line, state, *moment, repeatsItself)) return;
     if (moment->origin == Origin::LatestStep && meaning.hasMeasure) watchStandingStep(*moment, state, context);
+    if (meaning.part && meaning.hasMeasure) watchParts(line, state, *moment, context);
     const bool isCoarse = moment->origin != Origin::PrintedStep || meaning.counts[state.falseCounts].scale > 1;
-    moment->sharesStep = (isCoarse || !repeatsItself) && state.lastStep == moment->step;
+    moment->sharesStep = (isCoarse || !repeatsItself) && state.lastStep == moment->step && !state.isOfParts;
     state.stepChanges += state.lastStep && state.lastStep != moment->step ? 1 : 0;
     state.lastStep = moment->step;
     ++state.records;
@@ -98,7 +108,7 @@ void WorkerRecords::readWithinPass(const ShapedLine& line, const LogSink& sink, 
 
 // At a printed step, the same value again is the same point anyway.
 bool WorkerRecords::isDouble(const ShapedLine& line, ShapeState& state, const LogMoment& moment, bool repeatsItself) {
-    if (moment.origin == Origin::PrintedStep) return false;
+    if (moment.origin == Origin::PrintedStep || state.isOfParts) return false;
     LastRecord record{line.shape.id(), 0, moment.step};
     for (const ShapeMeaning::Value& value : line.shape.meaning().values)
         record.hash = mixedIn(record.hash + value.name.size() + static_cast<std::size_t>(value.mode),
@@ -114,6 +124,24 @@ bool WorkerRecords::isDouble(const ShapedLine& line, ShapeState& state, const Lo
         before && before->shape != record.shape && before->hash == record.hash && before->step == record.step;
     state.wasUsed = state.wasUsed || isEcho;
     return isEcho;
+}
+
+void WorkerRecords::watchParts(const ShapedLine& line, ShapeState& state, const LogMoment& moment,
+                               LogContext& context) const {
+    const double part = line.numbers[line.shape.meaning().part.value_or(Count{}).number].value;
+    const bool followsAnother =
+        std::exchange(state.lastPart, part).value_or(part) < part && state.lastStep == moment.step;
+    if (followsAnother && !state.isOfParts && context.lessons.shapesOfParts.insert(line.shape.key()).second)
+        context.noteLesson();
+}
+
+LogPoints::TrackId WorkerRecords::trackFor(const ShapedLine& line, const ShapeState& state, Namesakes::Use use,
+                                           const LogSink& sink, LogContext& context) {
+    // Beyond ImageNet's classes, such a number is an id.
+    constexpr std::int64_t mostParts = 1000;
+    if (const auto& part = line.shape.meaning().part; part && state.isOfParts && countIn(line, *part) <= mostParts)
+        use.part = fmt::format("{} {}", part->word, countIn(line, *part));
+    return namesakes_.trackFor(use, sink, context);
 }
 
 bool WorkerRecords::isProven(const ShapeMeaning& meaning, const ShapeState& state, const LogSink& sink) const {
@@ -149,21 +177,23 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
                         !(mayBeSetting && state.lines <= starts_ + 2);
     for (std::size_t i = 0; i < meaning.values.size(); ++i) {
         const ShapeMeaning::Value& value = meaning.values[i];
-        if ((count != nullptr && count->number == value.number) || (value.isSpaced && !state.hadDecimals)) continue;
+        const bool isPart = state.isOfParts && meaning.part && meaning.part->number == value.number;
+        if ((count != nullptr && count->number == value.number) || (value.isSpaced && !state.hadDecimals) || isPart)
+            continue;
         const LineNumber& number = line.numbers[value.number];
         std::optional<LogPoints::TrackId> passTrack;
         std::optional<LogPoints::TrackId>& track = endsCountedPass ? passTrack : state.tracks[i];
-        if (!track || !isCounted) {
+        if (!track || !isCounted || state.isOfParts) {
             const bool belongs =
                 isCounted || isUnderHeading_ || isAmongResults_ || value.isMarked || meaning.hasMeasure;
             const bool isSetting = value.isSetting || (isAmongSettings_ && number.isWhole());
             if (!belongs || (!isCounted && isSetting)) continue;
             const Mode mode = closesPass && !value.isMarked ? pass_ : value.mode;
-            const bool isKnown = track && sink.builder.track(*track).key.mode == mode;
+            const bool isKnown = track && !state.isOfParts && sink.builder.track(*track).key.mode == mode;
             const LogPoints::TrackId found =
-                isKnown
-                    ? *track
-                    : namesakes_.trackFor({line.shape, value, number.value * value.scale, mode, moment}, sink, context);
+                isKnown ? *track
+                        : trackFor(line, state, {line.shape, value, number.value * value.scale, mode, moment}, sink,
+                                   context);
             LogPoints::Standing& standing = sink.points.standingOf(found);
             // Such a line is a summary or a setting, and no further point of the curve.
             if (!isCounted && standing.isCounted && standing.isProven) continue;

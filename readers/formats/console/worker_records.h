@@ -3,6 +3,7 @@
 #include "readers/formats/console/log_lessons.h"
 #include "readers/formats/console/log_points.h"
 #include "readers/formats/console/namesakes.h"
+#include "readers/formats/console/settings_list.h"
 #include "readers/formats/console/shaped_line.h"
 #include "readers/formats/console/step_clock.h"
 
@@ -63,9 +64,9 @@ private:
         std::vector<EvenRise> keyedRises;
         double placedEpoch = notANumber;
         std::size_t epochsAtOneStep = 0;
-        bool isBelieved = false;
+        bool isBelieved = false, isOfParts = false;
         std::optional<std::size_t> doubtedSince;  ///< How many results without a step had come by then.
-        std::optional<double> lastPart;           ///< Its fold or subject.
+        std::optional<double> lastPart;           ///< Its fold, or its class.
 
         /// A few ids in brackets may rise too, but not evenly.
         bool countsSteadily(const ShapeMeaning::Count& count) const {
@@ -97,6 +98,9 @@ private:
     LogMoment momentOfEpoch(double epoch) const;
     std::optional<LogMoment> latestMoment() const;
     bool isDouble(const ShapedLine& line, ShapeState& state, const LogMoment& moment, bool repeatsItself);
+    void watchParts(const ShapedLine& line, ShapeState& state, const LogMoment& moment, LogContext& context) const;
+    LogPoints::TrackId trackFor(const ShapedLine& line, const ShapeState& state, Namesakes::Use use,
+                                const LogSink& sink, LogContext& context);
     bool sharesStep(const LineFields& fields, std::int64_t step);
     void addUncounted(const ShapedLine& line, ShapeState& state, const LogSink& sink, LogContext& context);
     bool isProven(const ShapeMeaning& meaning, const ShapeState& state, const LogSink& sink) const;
@@ -104,6 +108,7 @@ private:
                    LogContext& context);
 
     Namesakes namesakes_;
+    SettingsList settings_;
     std::unordered_map<std::size_t, ShapeState> shapes_;
     std::vector<std::pair<std::string, StepClock>> clocks_;
     std::optional<std::size_t> trainingClock_;
