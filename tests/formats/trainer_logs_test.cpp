@@ -39,6 +39,8 @@ private slots:
         row("in a box without a score",
             "------\n| len | 5 |\n| step | 8 |\n------\n------\n| len | 7 |\n| step | 16 |\n------\n",
             "global len 8:5 16:7");
+        row("under a heading that starts its epoch",
+            "start epoch: 7\nStart epoch 1:\nloss: 2.5\nStart epoch 2:\nloss: 1.5\n", "global loss 1:2.5 2:1.5");
     }
     void theFirstRecord() { compareRow(); }
 
@@ -142,6 +144,8 @@ private slots:
         row("cut short", "Epoch: 1 | Train Loss: 2.5 Vali Loss: 3.5\n", "eval Vali Loss 1:3.5; train Train Loss 1:2.5");
         row("Chinese, before the fields", "Epoch 1 loss: 4.5\n验证集 - RMSE: 2.5\n测试集 - RMSE: 3.5\n",
             "eval RMSE 1:2.5; global loss 1:4.5; test RMSE 1:3.5");
+        row("a key after each of two marked ones", "[Epoch 0] Train-acc: 0.25, loss: 1.5 | Val-acc: 0.5, loss: 2.5\n",
+            "eval Val-acc 0:0.5; eval loss 0:2.5; train Train-acc 0:0.25; train loss 0:1.5");
     }
     void modesInNames() { compareRow(); }
 

@@ -65,12 +65,12 @@ Mode LineModes::mark(ShapeMeaning::Value& value) {
         value.stem = std::move(chinese.metric);
     } else if (atAnEnd != Mode::Global) {
         value.mode = announced_ == Mode::Global ? Mode::Global : atAnEnd;
-        inherited_ = Mode::Global;
+        inherited_ = inheritsAlways_ ? atAnEnd : Mode::Global;
     } else if (auto joined = splitJoinedMode(value.name)) {
         value.mode = joined->mode;
         value.stem = std::move(joined->metric);
         value.isMeasure = true;
-        inherited_ = hasWords ? value.mode : Mode::Global;
+        inherited_ = hasWords || inheritsAlways_ ? value.mode : Mode::Global;
     } else {
         // A rate or a time after `val loss` belongs to the whole line.
         value.mode = inherited_ != Mode::Global && !isOfAnyMode(value.name) ? inherited_ : announced_;

@@ -37,8 +37,9 @@ std::string withoutFunctionWords(std::string_view words) {
 /// Goes through a line's numbers from left to right, and says what each one is.
 class Interpreter {
 public:
-    Interpreter(std::string_view line, std::span<const LineNumber> numbers, const std::set<std::string>& risingKeys)
-        : line_(line, numbers), risingKeys_(risingKeys) {}
+    Interpreter(std::string_view line, std::span<const LineNumber> numbers, const std::set<std::string>& risingKeys,
+                LineModes modes)
+        : line_(line, numbers), risingKeys_(risingKeys), modes_(modes) {}
 
     ShapeMeaning interpret() {
         readPrefix(line_.prefix);
@@ -145,6 +146,8 @@ private:
         }
         if (const auto last = line_.spanEndAt(i); !total && readPhrase(key, last.value_or(i)))
             return last.value_or(i) + 1;
+        // With a mark, it is a setting.
+        if (equalsIgnoringCase(key, "start epoch") && !text.hasMark()) key = "epoch";
         // `第 3 轮` is the third round.
         if (key.ends_with("第") && trimmed(line_.gaps[next]).starts_with("轮")) key = "epoch";
         // `3th epoch`
@@ -437,8 +440,14 @@ private:
 
 ShapeMeaning meaningOf(std::string_view line, std::span<const LineNumber> numbers,
                        const std::set<std::string>& risingKeys) {
-    return numbers.size() <= limits::numbersInLine ? Interpreter(line, numbers, risingKeys).interpret()
-                                                   : ShapeMeaning();
+    if (numbers.size() > limits::numbersInLine) return {};
+    ShapeMeaning meaning = Interpreter(line, numbers, risingKeys, LineModes(false)).interpret();
+    // `Train-acc: 0.9, loss: 0.1 | Val-acc: 0.8, loss: 0.3`
+    const auto isRepeated = [](const ShapeMeaning::Value& value) {
+        return value.isMeasure && !value.isMarked && value.name.ends_with(" (2)");
+    };
+    if (std::ranges::none_of(meaning.values, isRepeated)) return meaning;
+    return Interpreter(line, numbers, risingKeys, LineModes(true)).interpret();
 }
 
 }  // namespace trialview
