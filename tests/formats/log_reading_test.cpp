@@ -36,6 +36,10 @@ private slots:
                  "left out 1 value printed before the first counter");
         QCOMPARE(assumedOf("loss: 2.5\nEpoch 1 done\nloss: 1.5\nEpoch 2 done\n"),
                  "results belong to the epoch that ends below them");
+        QCOMPARE(assumedOf("Iter 0 loss 9.5\nEpoch 1 acc: 0.1\nEpoch 2 acc: 0.2\nEpoch 3 acc: 0.3\nEpoch 4 acc: 0.4\n"),
+                 "steps stand still, so an epoch's results are at its number");
+        QCOMPARE(assumedOf("Epoch 1 loss 2.5\nEpoch 1 loss 3.5\nEpoch 2 loss 1.5\nEpoch 2 loss 3.25\n"),
+                 "'loss' has several values at one step");
         QCOMPARE(assumedOf("Epoch 1 [4/4] loss: 2.5\nEpoch 1 [1/2] loss: 3.5\n"),
                  "a shorter loop at the end of an epoch is taken for evaluation");
     }

@@ -43,6 +43,12 @@ private slots:
         row("a counter in Spanish", "m.csv", "época;pérdida\n1;0,5\n2;0,4\n", "global pérdida 1:0.5 2:0.4");
         row("bare numbers named by their file", "val_loss.txt", "0.5\n0.4\n0.3\n", "eval val_loss 0:0.5 1:0.4 2:0.3");
         row("bare steps and numbers", "loss.txt", "10 0.5\n20 0.4\n30 0.3\n", "global loss 10:0.5 20:0.4 30:0.3");
+        row("a monitor of episodes", "monitor.csv", "#{\"t_start\": 1.5}\nr,l,t\n2.5,3,0.5\n3.5,4,1.5\n",
+            "global l 0:3 1:4; global r 0:2.5 1:3.5; global t 0:0.5 1:1.5");
+        row("an epoch's results with its number for a step", "m.jsonl",
+            "{\"loss\": 2.5, \"epoch\": 1, \"step\": 30}\n{\"acc\": 0.25, \"step\": 1}\n{\"loss\": 1.5, \"epoch\": 2, "
+            "\"step\": 60}\n{\"acc\": 0.5, \"step\": 2}\n",
+            "eval acc 30:0.25 60:0.5; global loss 30:2.5 60:1.5");
         row("one column", "m.csv", "loss\n0.5\n0.4\n0.3\n", "global loss 0:0.5 1:0.4 2:0.3");
         row("bare numbers of no curve", "loss_weights.txt", "0.5\n0.4\n0.3\n", "");
         row("bare pairs that do not count", "loss.txt", "0.1 0.5\n0.2 0.4\n0.3 0.3\n", "");
@@ -104,6 +110,11 @@ private slots:
             "eval val_loss 2:3 4:2; train train_loss 1:2 2:1");
         row("named by the file", "losses.json", R"({"cnn": [0.9, 0.8, 0.7]})", "global cnn 0:0.9 1:0.8 2:0.7");
         row("Python's text", "h.txt", "{'loss': [0.5, nan]}", "global loss 0:0.5 1:nan");
+        row("wrapped numbers in Python's text", "h.txt",
+            "{'loss': [np.float64(0.5), tensor(nan, device='cuda:0')], 'lr(0)': None, 'amp': True}",
+            "global loss 0:0.5 1:nan");
+        row("wrapped numbers in a list", "h.txt", "loss: [tensor(0.5, grad_fn=<Add>), tensor(0.25, grad_fn=<Add>)]\n",
+            "global loss 0:0.5 1:0.25");
         row("a list on each line", "h.txt", "History:\r\nloss: [0.5, nan]\r\n\r\nVal loss = [0.75, 0.25]\r\n",
             "eval Val loss 0:0.75 1:0.25; train loss 0:0.5 1:nan");
         row("a list of nothing but NaN", "h.txt", "acc: [0.5, 0.25]\nloss: [nan, nan]\n",

@@ -95,6 +95,15 @@ private slots:
             "global Loss 0:3.5 50:2.5 90:1.5");
         row("an array that begins with a whole number", "Epoch 1 loss: 2.5 rates: [0.   0.25 1.  ]\n",
             "global loss 1:2.5");
+        row("a window",
+            "Episode 1 Mean reward (last 100): 2.5, Avg score (10): 1.5\nEpisode 2 Mean reward (last 100): 3.5, Avg "
+            "score (10): 0.5\n",
+            "global Avg score (10) 1:1.5 2:0.5; global Mean reward (last 100) 1:2.5 2:3.5");
+        row("a counter in the name's bracket", "Loss (epoch 1): 2.5\nLoss (epoch 2): 1.5\n", "global Loss 1:2.5 2:1.5");
+        row("a mean with its spread",
+            "Eval step=10, reward=2.5 +/- 1.0\nEpisode length: 7.5 +/- 1.0\nEval step=20, reward=3.5 +/- 1.0\nEpisode "
+            "length: 8.5 +/- 1.0\n",
+            "eval reward 10:2.5 20:3.5; global Episode length 10:7.5 20:8.5");
     }
     void numbersInPhrases() { compareRow(); }
 
@@ -130,6 +139,11 @@ private slots:
             "global loss 1:2.5 2:1.5");
         row("numbers in braces", "epoch: {1/9}, step: {1/2}, loss : {2.5}\n", "global loss 1:2.5");
         row("a dict with numbers for keys", "Epoch 1 loss: 2.5, IoU: {0.9: 0.25, 0.8: 0.5}\n", "global loss 1:2.5");
+        row("joined by hyphens", "Epoch1-train_step10-loss=2.5\nEpoch2-train_step20-loss=1.5\n",
+            "train loss 10:2.5 20:1.5");
+        row("joined by an underscore", "epoch_1 loss: 2.5 disc_loss0.5\nepoch_2 loss: 1.5 disc_loss0.25\n",
+            "global disc_loss 1:0.5 2:0.25; global loss 1:2.5 2:1.5");
+        row("joined by full stops", "epoch 1.loss:2.5\n", "global loss 1:2.5");
     }
     void waysToPrint() { compareRow(); }
 
@@ -164,6 +178,8 @@ private slots:
             "global dur 1:0.5 2:0.25; global loss 1:2.5 2:3.5");
         row("abridged counters", "Start\nE    #    LOSS NER  ENTS_F\n 0    0   2.5   0.25\n 3  200   1.5   0.5\n",
             "global ENTS_F 0:0.25 200:0.5; global LOSS NER 0:2.5 200:1.5");
+        row("a classifier's results", "Start\nEpoch  loss\n1/2  2.5\nclasses  top1_acc  top5_acc\nall  0.25  0.5\n",
+            "eval top1_acc 1:0.25; eval top5_acc 1:0.5; global loss 1:2.5");
     }
     void tables() { compareRow(); }
 
@@ -203,6 +219,15 @@ private slots:
             "2.5\nlr:0.02\ntrain_size:3\ngpu:3\nlr:0.3\nval_size:3\nEpoch 3\nloss: "
             "3.5\nlr:0.03\ntrain_size:4\ngpu:4\nlr:0.4\nval_size:4\nEpoch 4\nloss: 4.5\nlr:0.04\n",
             "global loss 1:1.5 2:2.5 3:3.5 4:4.5; global lr 1:0.01 2:0.02 3:0.03 4:0.04");
+        row("the name of a checkpoint",
+            "Epoch 0: 100%|##| 3/3 [00:04<00:00, 7.2it/s, loss=3.5]\nEpoch 0, global step 3: saving model to "
+            "'out/epoch=0-step=3.ckpt' as top 1\nEpoch 1: 100%|##| 3/3 [00:04<00:00, 7.2it/s, loss=2.5]\nEpoch 1, "
+            "global step 6: saving model to 'out/epoch=1-step=6.ckpt' as top 1\n",
+            "global loss 0:3.5 1:2.5");
+        row("the progress of an evaluation by iterations",
+            "Iter(train) [10/90] loss: 2.5\nIter(val) [10/16] time: 0.5\nIter(val) [16/16] acc: 0.25\nIter(train) "
+            "[20/90] loss: 1.5\nIter(val) [10/16] time: 0.75\nIter(val) [16/16] acc: 0.5\n",
+            "eval acc 10:0.25 20:0.5; train loss 10:2.5 20:1.5");
     }
     void whatIsNoFurtherPoint() { compareRow(); }
 
@@ -225,6 +250,10 @@ private slots:
             "Train of epoch: 1 is done;\n loss: 1.5\nVal of epoch: 1 is done;\n loss: 1.25\nTrain of epoch: 2 is "
             "done;\n loss: 2.5\nVal of epoch: 2 is done;\n loss: 2.25\n",
             "eval loss 1:1.25 2:2.25; train loss 1:1.5 2:2.5");
+        row("the same epoch again",
+            "Training\nEpoch 1 loss 2.5\nValidation\nEpoch 1 loss 3.5\nTraining\nEpoch 2 loss 1.5\nValidation\nEpoch 2 "
+            "loss 3.25\n",
+            "eval loss 1:3.5 2:3.25; train loss 1:2.5 2:1.5");
     }
     void evaluationsThatLookLikeTraining() { compareRow(); }
 
@@ -268,6 +297,20 @@ private slots:
         row("a job resumed at an epoch that is not in the log",
             "Epoch 0 [5/10] loss: 4.5\nEpoch 1 [5/10] loss: 3.5\nEpoch 7 [5/10] loss: 2.5\nEpoch 5 [5/10] loss: 1.5\n",
             "global loss 5:4.5 15:3.5 75:2.5 55:1.5");
+        row("settings that read like a record",
+            "trainer: amp=True, batch=16, epochs=2, iou=0.7\nEpoch  loss\n1/2  2.5\n2/2  1.5\n",
+            "global loss 1:2.5 2:1.5");
+        row("records with switches", "step=1 loss=2.5 amp=True seed=1\nstep=2 loss=1.5 amp=True seed=1\n",
+            "global loss 1:2.5 2:1.5; global seed 1:1 2:1");
+        row("a lone step before a table", "iter 16 acc=0.5\nEpoch  loss\n1  4.5\n2  3.5\n3  2.5\n4  1.5\n",
+            "global acc 16:0.5; global loss 1:4.5 2:3.5 3:2.5 4:1.5");
+        row("a loop that only takes time",
+            "Extract: [0/12] Time 0.15\nExtract: [1/12] Time 0.25\nExtract: [2/12] Time 0.35\nExtract: [3/12] Time "
+            "0.45\nExtract: [4/12] Time 0.55\nExtract: [5/12] Time 0.65\nExtract: [6/12] Time 0.75\nExtract: [7/12] "
+            "Time 0.85\nExtract: [8/12] Time 0.95\nExtract: [9/12] Time 0.105\nExtract: [10/12] Time 0.115\nExtract: "
+            "[11/12] Time 0.125\nEpoch: [0][5/10] Loss 2.5\nExtract: [3/12] Time 0.45\nExtract: [6/12] Time "
+            "0.75\nExtract: [9/12] Time 0.105\nEpoch: [1][5/10] Loss 1.5\n",
+            "global Loss 5:2.5 15:1.5");
     }
     void strayCounters() { compareRow(); }
 

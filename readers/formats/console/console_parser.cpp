@@ -143,7 +143,7 @@ bool ConsoleParser::readByLayout(std::string_view message, Worker& worker, const
         return true;
     }
     closeBox(worker, sink);
-    if (message.starts_with("all ") || message.starts_with("Class ")) {
+    if (message.starts_with("all ") || message.starts_with("Class ") || message.starts_with("classes ")) {
         closeBar(worker, sink);
         columns_.noteClassHeader(message);
         if (!columns_.readClassRow(message, fields_)) return false;

@@ -176,7 +176,8 @@ bool HeaderColumns::readRow(std::span<const Cell> cells, LineFields& fields) {
 }
 
 void HeaderColumns::noteClassHeader(std::string_view message) {
-    if (!message.starts_with("Class ") || !contains(message, " Images ")) return;
+    const bool isOfDetection = message.starts_with("Class ") && contains(message, " Images ");
+    if (!isOfDetection && !(message.starts_with("classes ") && contains(message, "_acc"))) return;
     classHeadings_ = splitAtSpaces(message, 1);
     classHeadings_.erase(classHeadings_.begin());
     // `Box(P  R  mAP50  mAP50-95)  Mask(P ...)`

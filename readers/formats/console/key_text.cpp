@@ -67,11 +67,12 @@ std::string takeKey(std::string_view& text, bool hasMark) {
         const bool isTextValue = before.ends_with('=') && before != "=" && !before.ends_with("==") &&
                                  !(hasMark && key.empty() && namesMeasure(word));
         const bool joinsClauses = !key.empty() && (isOneOf(word, {"with", "and"}) || endsSentence(word));
-        if ((!hasLetter(word) && !isRank) || isTextValue || joinsClauses || isLogLevel(word) ||
+        const bool isWindow = word.starts_with('(') && word.size() > 2 && isDigit(word[1]);  // `Mean reward (100)`
+        if ((!hasLetter(word) && !isRank && !isWindow) || isTextValue || joinsClauses || isLogLevel(word) ||
             (word.ends_with(".py") && !key.empty()))
             break;
         const bool hasDash = word.starts_with('-') && !word.starts_with("--");
-        if (hasDash || word.starts_with('/')) word.remove_prefix(1);
+        if (hasDash || word.starts_with('/') || (word.starts_with('.') && before.empty())) word.remove_prefix(1);
         key.insert(0, std::string(word) + (key.empty() ? "" : " "));
         text = before;
         rest = withoutFinalSpaces(before);

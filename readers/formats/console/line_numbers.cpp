@@ -6,6 +6,7 @@
 
 #include "model/util/text.h"
 #include "readers/formats/console/log_words.h"
+#include "readers/kit/scanner.h"
 
 namespace trialview {
 namespace {
@@ -124,12 +125,25 @@ bool takeWithCommas(Characters line, std::size_t first, std::size_t comma, LineN
     return true;
 }
 
+/// Tells `Epoch1-loss=2.5` from the name of a file.
+bool endsInField(std::string_view text) {
+    constexpr std::size_t reach = 60;
+    const std::string_view word = text.substr(0, std::min(text.substr(0, reach).find(' '), reach));
+    return contains(word, "=") && isDigit(word.back());
+}
+
 /// `Epoch3`, `step-100` and `loss0.5` have a number, where `top5` and `epoch3.pt` are names.
 bool countsAt(Characters line, std::size_t word, std::size_t digits) {
     const std::size_t end = line.afterDigits(digits);
-    const std::size_t length = digits - word - (line[digits - 1] == '-' ? 1 : 0);
-    const std::string_view letters = line.text.substr(word, length);
-    if (isOneOf(letters, {"loss", "acc"})) return line[digits - 1] != '-' && line[end] == '.' && isDigit(line[end + 1]);
+    const char joint = line[digits - 1];
+    const bool hasJoint = joint == '-' || joint == '_';
+    const std::string_view letters = line.text.substr(word, digits - word - (hasJoint ? 1 : 0));
+    if (isOneOf(letters.substr(letters.rfind('_') + 1), {"loss", "acc"}))
+        return !hasJoint && line[end] == '.' && isDigit(line[end + 1]);
+    // `step_1=0.5 step_2=0.4` are two fields.
+    if (joint == '_') return word == 0 && equalsIgnoringCase(letters, "epoch") && line[end] == ' ';
+    if (line[end] == '-' && isLetter(line[end + 1]) && endsInField(line.text.substr(end)))
+        return isOneOf(letters.substr(letters.rfind('_') + 1), {"epoch", "step", "iter", "batch"});
     // Padding runs out: `E 99/500`, `E100/500`.
     const bool hasTotal = line[end] == '/' && isDigit(line[end + 1]) && isOneOf(letters, {"e", "ep", "it", "b"});
     return (hasTotal || isOneOf(letters, {"epoch", "ep", "step", "iter", "iteration", "batch"})) &&
@@ -256,6 +270,29 @@ bool isInKey(std::string_view line, const LineNumber& number) {
            takeAnyNumber(after, 0, value);
 }
 
+/// The 100 of `Mean reward (last 100): 8.5` says what the mean is over.
+bool isWindowOfMean(std::string_view line, const LineNumber& number) {
+    constexpr std::size_t reach = 40;
+    const std::string_view before =
+        line.substr(0, number.begin).substr(number.begin - std::min<std::size_t>(number.begin, reach));
+    const std::size_t open = before.rfind('(');
+    if (open == std::string_view::npos || !number.isWhole()) return false;
+    Scanner after{line.substr(number.end)};
+    const std::string_view noun = trimmed(after.takeWhile([](char c) { return isLetter(c) || c == ' ' || c == '-'; }));
+    if (!after.take(")")) return false;
+    after.takeWhile([](char c) { return c == ' ' || c == ':' || c == '='; });
+    const std::string_view key = trimmed(before.substr(0, open)), words = trimmed(before.substr(open + 1));
+    if (LineNumber value;
+        key.empty() || !isLetter(key.back()) || after.rest.empty() || !takeAnyNumber(after.rest, 0, value))
+        return false;
+    if (!words.empty())
+        return std::ranges::none_of(words, isDigit) &&
+               isOneOf(words.substr(words.rfind(' ') + 1), {"last", "past", "over", "avg", "mean", "window"});
+    return isOneOf(noun, {"", "ep", "eps", "-ep", "episodes", "games"}) &&
+           std::ranges::any_of(line.substr(0, number.begin), isDigit) &&
+           mentionsAny(key.substr(key.find_last_of("0123456789,|") + 1), {"avg", "average", "mean"});
+}
+
 /// In `Stage 0 = 3.5  Stage 1 = 2.5`, a word is numbered to tell fields apart.
 bool numbersItsKey(std::string_view line, const LineNumber& number) {
     const auto isMarkedAt = [&](std::size_t end) {
@@ -290,7 +327,8 @@ void findNumbers(std::string_view line, std::vector<LineNumber>& numbers) {
         const bool mayBegin = isDigit(c) || c == '-' || c == '+' || c == '.' || lowered(c) == 'n' || lowered(c) == 'i';
         const bool isDimension = (c == '2' || c == '3') && line.substr(at + 1).starts_with("D ");
         if (LineNumber number; mayBegin && !isDimension && takeNumberAt(line, at, number)) {
-            if (!isInKey(line, number) && !numbersItsKey(line, number)) numbers.push_back(number);
+            if (!isInKey(line, number) && !isWindowOfMean(line, number) && !numbersItsKey(line, number))
+                numbers.push_back(number);
             at = number.end;
         } else {
             at = continuesWord(c) ? endOfWord({line}, at) : at + 1;

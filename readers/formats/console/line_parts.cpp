@@ -9,6 +9,7 @@ namespace trialview {
 
 LineParts::LineParts(std::string_view line, std::span<const LineNumber> lineNumbers)
     : numbers(lineNumbers),
+      whole(line),
       prefix(line.substr(0, line.size() - withoutLoggerPrefix(line).size())),
       message(trimmed(line.substr(prefix.size()))) {
     for (std::size_t i = 0; i <= numbers.size(); ++i) {
@@ -52,7 +53,7 @@ bool LineParts::endsPhrase(std::size_t i) const {
     if (const std::string_view noun = nounAfter(i - 1); isCountedNoun(noun) || counterKeyOf(noun, false))
         rest = rest.substr(rest.find(noun) + noun.size());
     const KeyText text = keyTextOf(rest, false);
-    return isOneOf(text.key, {"", "is", "was"}) && isOnly(text.between, " :=->");
+    return isOneOf(text.key, {"", "is", "was"}) && isOnly(text.between, " :=->)");
 }
 
 bool LineParts::countsBeforeValue(std::size_t i) const {
@@ -90,6 +91,16 @@ std::size_t LineParts::afterCall(std::size_t i) const {
 
 bool LineParts::isRunningMean(std::string_view key, std::size_t i) const {
     return trimmed(texts[i].between).ends_with('(') && isOneOf(key, {"avg", "mean", "average", "best"});
+}
+
+bool LineParts::isInFileName(std::size_t i) const {
+    constexpr std::size_t longestName = 100;
+    const std::string_view rest = whole.substr(numbers[i].end, longestName);
+    const std::string_view name = rest.substr(0, rest.find_first_of(" \t,;|'\")]"));
+    const std::size_t dot = name.rfind('.');
+    return dot != std::string_view::npos &&
+           isOneOf(name.substr(dot + 1), {"ckpt", "pt", "pth", "h5", "hdf5", "keras", "pkl", "bin", "safetensors",
+                                          "tar", "npz", "png", "jpg"});
 }
 
 bool LineParts::endsInCount(std::size_t i) const {

@@ -35,12 +35,15 @@ struct LineParts {
     std::size_t afterCall(std::size_t i) const;
     /// The bracket of `loss 2.5 (avg 2.7)`.
     bool isRunningMean(std::string_view key, std::size_t i) const;
+    /// The numbers of `epoch=3-step=64.ckpt`.
+    bool isInFileName(std::size_t i) const;
     /// Whether the line is a progress bar that ends in this count: `[===>..] Loss: 2.5 12/391`.
     bool endsInCount(std::size_t i) const;
     /// False where the number is a part of something else: a list, a duration, a name, a sentence.
     bool isValueOf(std::string_view key, std::size_t i, bool isSpaced) const;
 
     std::span<const LineNumber> numbers;
+    std::string_view whole;
     std::string_view prefix;  ///< A logger's.
     std::string_view message;
     std::size_t first = 0;          ///< The first number of the message.

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "model/naming/roles.h"
 #include "readers/formats/console/short_text.h"
 
 namespace trialview {
@@ -70,6 +71,7 @@ void LogPoints::add(ContentBuilder& builder, TrackId id, double value, const Log
     const auto epochBits = std::bit_cast<std::uint64_t>(moment.epoch);
     const bool repeats = state.lastStep == moment.step && state.lastBits == bits && state.lastEpochBits == epochBits;
     if (!isNew && repeats && !moment.sharesStep) return;
+    state.pointsStacked += !isNew && moment.step == state.lastStep ? 1 : 0;
     if (isNew || moment.step >= state.highestStep) {
         state.highestStep = moment.step;
     } else if (std::has_single_bit(++state.pointsBehind)) {
@@ -139,8 +141,18 @@ std::vector<std::string> LogPoints::assumptions(ContentBuilder& builder) const {
         if (tracks_[id].standing.tier == Tier::Uncounted && shown.contains(builder.track(id).key.name))
             early += tracks_[id].count;
     }
-    if (early == 0) return {};
-    return {"left out " + counted(early, "value") + " printed before the first counter"};
+    std::vector<std::string> made;
+    if (early > 0) made.push_back("left out " + counted(early, "value") + " printed before the first counter");
+    for (TrackId id = 0; id < tracks_.size(); ++id) {
+        // That may be as printed, or show that a counter, a rank or a mode was missed.
+        const TrackState& state = tracks_[id];
+        const std::string& name = builder.track(id).key.name;
+        if (!isShown(id) || state.pointsStacked < 2 || state.pointsStacked * 3 < state.count || !namesMeasure(name))
+            continue;
+        made.push_back("'" + name + "' has several values at one step");
+        break;
+    }
+    return made;
 }
 
 void LogPoints::finish(ContentBuilder& builder, bool isEstimators) const {

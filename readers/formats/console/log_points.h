@@ -61,7 +61,7 @@ public:
     /// Whether the track's last point is at this step, with another value.
     bool contradicts(TrackId track, std::int64_t step, double value) const;
 
-    /// Before `finish`: what became of values that had no counter.
+    /// Before `finish`: what became of values that had no counter of their own.
     std::vector<std::string> assumptions(ContentBuilder& builder) const;
 
     /// Once all lines are in: empties the tracks that are not shown. In an Estimator's log, values that name no mode
@@ -74,8 +74,9 @@ private:
         std::size_t count = 0;
         std::int64_t lastStep = 0, highestStep = 0;
         std::uint64_t lastBits = 0, lastEpochBits = 0;
-        std::size_t pointsBehind = 0;  ///< At a step below the highest before them.
-        TrackId next = 0;              ///< The track that followed last time.
+        std::size_t pointsBehind = 0;   ///< At a step below the highest before them.
+        std::size_t pointsStacked = 0;  ///< At the step of the one before.
+        TrackId next = 0;               ///< The track that followed last time.
     };
 
     /// Whether steps that come again have other values, which means that training ran again and was not printed twice.

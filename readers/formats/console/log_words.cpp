@@ -25,8 +25,8 @@ std::string_view withoutIndexWords(std::string_view word) {
     const std::size_t joint = word.find('_');
     if (joint == std::string_view::npos) return word;
     const std::string_view first = word.substr(0, joint), second = word.substr(joint + 1);
-    if (isOneOf(second, {"id", "idx", "index", "i", "no", "num", "number"})) return first;
-    return isOneOf(first, {"cur", "curr", "current", "i"}) ? second : word;
+    if (isOneOf(second, {"", "id", "idx", "index", "i", "no", "num", "number"})) return first;
+    return isOneOf(first, {"cur", "curr", "current", "now", "i"}) ? second : word;
 }
 
 std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
@@ -53,7 +53,7 @@ std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
 }  // namespace
 
 std::optional<Mode> modeAnnouncedBy(std::string_view word) {
-    if (isOneOf(word, {"evaluation", "evaluating", "evaluate", "validating", "validate", "evaluated", "vali"}))
+    if (isOneOf(word, {"evaluation", "evaluating", "evaluate", "validating", "validate", "evaluated", "vali", "evl"}))
         return Mode::Eval;
     // Common slips.
     if (isOneOf(word, {"vaild", "vaildation", "valdation", "validaton"})) return Mode::Eval;

@@ -135,7 +135,7 @@ private:
         noteWords(text.between);
         const bool isDate = total && next < line_.numbers.size() && line_.isClock(next) &&
                             isOnly(line_.gaps[next], " ") && !hasFields() && text.key.empty();
-        if (line_.isClock(i) || isDate) return next;
+        if (line_.isClock(i) || isDate || line_.isInFileName(i)) return next;
 
         std::string key(withoutChineseVerb(text.key));
         // `Average loss at step 200: 1.5`
@@ -252,6 +252,12 @@ private:
             space != std::string_view::npos && isFunctionWord(counter.before.substr(space + 1)) &&
             (namesMeasure(counter.before) || line_.isFraction(total.value_or(i) + 1)))
             measuredAtCounter_ = withoutFunctionWords(counter.before);
+        // `Loss (epoch 3): 0.5`
+        if (const std::string_view front = trimmed(line_.texts[i].between);
+            front.ends_with('(') && line_.gaps[total.value_or(i) + 1].starts_with(')')) {
+            const std::string key = keyTextOf(front.substr(0, front.size() - 1), false).key;
+            if (namesMeasure(key)) measuredAtCounter_ = key;
+        }
         addCount(counter, i, total, scale);
         // If it turns out to count nothing, it is a value like any other.
         if (!counter.isEpoch && counter.rank == Rank::Loose && !total)
@@ -390,7 +396,9 @@ private:
         const bool endsSentence = i > line_.first && isOnly(line_.texts[i].between, " ") && !isSpaced &&
                                   namesMeasure(line_.texts[i - 1].key) && line_.texts[i - 1].key.ends_with(" the");
         if (endsSentence) value.name = decodedText(line_.texts[i - 1].key + " " + key);
-        value.isMeasure = namesMeasure(key) || endsSentence || (modeOfWord(key) && !line_.numbers[i].isWhole());
+        const bool hasSpread = isOneOf(trimmed(line_.gaps[i + 1]), {"+/-", "±"});
+        value.isMeasure = namesMeasure(key) || endsSentence || (hasSpread && !isOfAnyMode(key)) ||
+                          (modeOfWord(key) && !line_.numbers[i].isWhole());
         const Mode mode = modes_.mark(value);
         remarks_.hasEvaluated = remarks_.hasEvaluated || isEvaluation(mode);
         remarks_.hasTrained = remarks_.hasTrained || mode == Mode::Train || (mode == Mode::Global && value.isMeasure);

@@ -54,8 +54,9 @@ struct ShapeMeaning {
     bool isLoggersSentence = false;  ///< It has a logger's prefix, and is no dict.
     bool hasStrayNumber = false;     ///< It has no values, but a number with a fraction.
     bool isTensorFlows = false;
-    bool beginsJob = false;  ///< It is one of the settings that a job prints first.
-    std::string title;       ///< Its last words before the values, other than keys and modes.
+    bool mayBeSettings = false;  ///< It has a counter, among several switches or settings.
+    bool beginsJob = false;      ///< It is one of the settings that a job prints first.
+    std::string title;           ///< Its last words before the values, other than keys and modes.
     Special special = Special::None;
 
     /// The `3` of `Class 3: acc 0.5`. If it changes within a step, each has series of its own.

@@ -12,6 +12,13 @@ using Rank = ShapeMeaning::Rank;
 using Special = ShapeMeaning::Special;
 using Value = ShapeMeaning::Value;
 
+/// Fields such as `amp=True`.
+std::ptrdiff_t switchesIn(std::string_view message) {
+    return std::ranges::count_if(looseWordsOf(message), [](std::string_view word) {
+        return isOneOf(word, {"true", "false", "none", "null"});
+    });
+}
+
 /// A job's settings can have an `epoch` or `step` among them too.
 bool isSettings(const ShapeMeaning& meaning, std::string_view message) {
     if (contains(message, "Namespace(") || contains(message, "Arguments(") || contains(message, "Config(")) return true;
@@ -28,6 +35,16 @@ bool isConstant(const ShapeMeaning& meaning, std::string_view message) {
     const Value& value = meaning.values.front();
     const auto isSmall = [](char c) { return c >= 'a' && c <= 'z'; };
     return !value.isMarked && contains(value.name, "_") && std::ranges::none_of(message, isSmall);
+}
+
+/// `Extract: [10/203] Time 0.1 Data 0.01` is of some other loop than training's.
+bool showsOnlyProgress(const ShapeMeaning& meaning) {
+    const auto isTime = [](const Value& value) {
+        return isOneOf(value.name, {"time", "data", "data_time", "batch_time", "max mem"});
+    };
+    return !meaning.epoch && meaning.announced == Mode::Global && meaning.counts.size() == 1 &&
+           meaning.counts.front().word.empty() && meaning.counts.front().total && !meaning.values.empty() &&
+           std::ranges::all_of(meaning.values, isTime);
 }
 
 /// Docker's `Step 5/7 : ENV WORKERS=4`.
@@ -111,7 +128,7 @@ ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::strin
     const bool measures = std::ranges::any_of(meaning.values, &Value::isMeasure);
     if ((remarks.isFromRuntime && !measures && !meaning.hasCounter()) || contains(message, "] NCCL ")) return {};
     // W&B's closing summary repeats the last values.
-    if (message.starts_with("wandb: ")) return {};
+    if (message.starts_with("wandb: ") || showsOnlyProgress(meaning)) return {};
     const bool plansEpochs = remarks.epochIsPlural && meaning.counts.empty() && !measures;  // `Epochs=60 LR=0.1`
     if (isSettings(meaning, message) || plansEpochs || (remarks.isIndented && isConstant(meaning, message)) ||
         isBuildStep(message))
@@ -123,6 +140,8 @@ ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::strin
     orderCounts(meaning, remarks, hasNamed);
     judgeValues(meaning, remarks, hasNamed);
     if (meaning.values.empty()) judgeHeading(meaning, remarks, message, messageNumbers);
+    meaning.mayBeSettings = meaning.hasCounter() && !meaning.values.empty() &&
+                            switchesIn(message) + std::ranges::count_if(meaning.values, &Value::isSetting) >= 2;
     meaning.endsEpoch = meaning.epoch && meaning.counts.empty() && remarks.ends && !meaning.hasMeasure;
     // `Updates 10, frames 800, FPS 950` has no field while all its numbers are whole.
     if (!meaning.values.empty() && !meaning.hasMeasure && !meaning.epoch && !meaning.counts.empty() &&

@@ -251,7 +251,11 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
     if (count == nullptr) {
         if (std::isnan(ownEpoch))
             return context.isEstimators && meaning.isLoggersSentence ? std::nullopt : latestMoment();
-        if (!meaning.evaluates && meaning.hasMeasure) pass_ = Mode::Global;
+        // Once an evaluation is announced, the same kind of line in the same epoch is its result.
+        const bool isAgain = std::exchange(state.namedEpoch, ownEpoch) == ownEpoch &&
+                             meaning.announced == Mode::Global && !meaning.showsTraining;
+        const bool closesPass = isAgain && isEvaluation(pass_) && !std::exchange(passHasResults_, true);
+        if (!meaning.evaluates && meaning.hasMeasure && !closesPass) pass_ = Mode::Global;
         return momentOfEpoch(ownEpoch);
     }
 
@@ -313,7 +317,9 @@ std::optional<LogMoment> WorkerRecords::momentInPass(const ShapedLine& line, con
         otherCounted_ == value)
         return closing();
     const bool hasTrainingsTotal = clock != nullptr && total && total == clock->lastTotal();
-    if (!count.isNamedStep() && total && !hasTrainingsTotal &&
+    const bool hasOtherTotal =
+        clock != nullptr && clock->lastTotal() && isEvaluation(meaning.announced) && !meaning.hasMeasure;
+    if ((!count.isNamedStep() || hasOtherTotal) && total && !hasTrainingsTotal &&
         !(count.rank == Rank::Bare && clock == nullptr && std::isnan(latestEpoch_) &&
           meaning.announced == Mode::Global)) {
         state.showedProgress = state.showedProgress || counted != *total;

@@ -55,7 +55,7 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     } else if (settings_.comesAgainIn(line.shape)) {
         return;
     }
-    if (isBeforeTraining) return;
+    if (isBeforeTraining || (meaning.mayBeSettings && listsSettings(line, state, context))) return;
     const bool isQuote =
         std::exchange(expectsQuote_, meaning.introducesQuote) && state.falseCounts < meaning.counts.size() &&
         line.numbers[meaning.counts[state.falseCounts].number].value < state.lastCount && !meaning.epoch;
@@ -98,6 +98,19 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     isAmongResults_ = !meaning.hasCounter() && (isAmongResults_ || (meaning.hasMeasure && !isAmongSettings_));
     measuresSeen_ += meaning.hasMeasure ? 1 : 0;
     addValues(line, state, *moment, sink, context);
+}
+
+// `batch=16, iou=0.7, amp=True` reads like a record, and is one only if its counter goes on.
+bool WorkerRecords::listsSettings(const ShapedLine& line, ShapeState& state, LogContext& context) const {
+    if (state.isBelieved || (hasRecords_ && !state.listedPlace)) return false;
+    const ShapeMeaning& meaning = line.shape.meaning();
+    const std::pair place(meaning.epoch ? epochIn(line) : 0,
+                          meaning.counts.empty() ? 0 : line.numbers[meaning.counts.front().number].value);
+    state.listedRises += std::exchange(state.listedPlace, place).value_or(place) < place ? 1 : 0;
+    if (state.listedRises < (meaning.isSure ? 1U : 2U) && (hasRecords_ || state.changes < 2)) return true;
+    state.isBelieved = true;
+    if (context.lessons.believedShapes.insert(line.shape.key()).second) context.noteLesson();
+    return false;
 }
 
 void WorkerRecords::readWithinPass(const ShapedLine& line, const LogSink& sink, LogContext& context) {
@@ -165,8 +178,8 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
     const ShapeMeaning& meaning = line.shape.meaning();
     const Count* count = state.falseCounts < meaning.counts.size() ? &meaning.counts[state.falseCounts] : nullptr;
     // `step 88/88` after `Eval begin` has the shape of training's lines, and closes the pass.
-    const bool endsCountedPass =
-        count != nullptr && isEvaluation(pass_) && !meaning.evaluates && moment.origin != Origin::PrintedStep;
+    const bool endsCountedPass = (count != nullptr || (meaning.epoch && meaning.hasMeasure)) && isEvaluation(pass_) &&
+                                 !meaning.evaluates && moment.origin != Origin::PrintedStep;
     const bool isCounted =
         (count != nullptr || meaning.epoch || meaning.special == Special::EstimatorRate) && !endsCountedPass;
     const bool closesPass = !isCounted && isEvaluation(pass_) && meaning.hasMeasure;
@@ -281,7 +294,11 @@ void WorkerRecords::add(const LineFields& fields, const LogSink& sink, LogContex
         sink.add(fields.values, {*latestStep_, fields.epoch, Origin::PrintedStep, sharesStep(fields, *latestStep_)},
                  true);
     } else if (fields.hasCounter()) {
-        sink.add(fields.values, momentOfEpoch(fields.epoch), true);
+        placesByEpoch_ = context.lessons.epochsOutrunSteps;
+        const LogMoment moment = momentOfEpoch(fields.epoch);
+        if (moment.origin == Origin::LatestStep) watchStandingStep(moment, layoutState_, context);
+        layoutState_.lastStep = moment.step;
+        sink.add(fields.values, moment, true);
     }
 }
 

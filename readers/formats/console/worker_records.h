@@ -62,7 +62,9 @@ private:
         bool cameInARow = false, showedProgress = false, cameBeforeRecords = false;
         bool hadDecimals = false, isPrintedTwice = false;
         std::vector<EvenRise> keyedRises;
-        double placedEpoch = notANumber;
+        double placedEpoch = notANumber, namedEpoch = notANumber;
+        std::optional<std::pair<double, double>> listedPlace;  ///< Epoch and count, while it is taken for settings.
+        std::size_t listedRises = 0;
         std::size_t epochsAtOneStep = 0;
         bool isBelieved = false, isOfParts = false;
         std::optional<std::size_t> doubtedSince;  ///< How many results without a step had come by then.
@@ -76,6 +78,7 @@ private:
     };
 
     ShapeState& tally(const ShapedLine& line, const LogContext& context, bool& repeatsItself);
+    bool listsSettings(const ShapedLine& line, ShapeState& state, LogContext& context) const;
     void followPass(const ShapeMeaning& meaning, ShapeState& state);
     void readHeading(const ShapedLine& line, ShapeState& state, LogContext& context);
     bool isRisingHeading(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state,
@@ -110,6 +113,7 @@ private:
     Namesakes namesakes_;
     SettingsList settings_;
     std::unordered_map<std::size_t, ShapeState> shapes_;
+    ShapeState layoutState_;  ///< For the records that have no shape.
     std::vector<std::pair<std::string, StepClock>> clocks_;
     std::optional<std::size_t> trainingClock_;
     std::size_t trainingRecords_ = 0, measuresSeen_ = 0, passes_ = 0, resultsWithoutStep_ = 0;

@@ -1,11 +1,11 @@
 #include "readers/formats/json_history/json_history_format.h"
 
+#include "readers/formats/json_history/python_text.h"
 #include "readers/formats/json_history/value_lists.h"
 #include "readers/formats/records/record_points.h"
 #include "readers/formats/records/sibling_files.h"
 #include "readers/formats/table/downloads.h"
 #include "readers/kit/limits.h"
-#include "readers/kit/scanner.h"
 #include "readers/kit/text_encoding.h"
 
 namespace trialview {
@@ -145,33 +145,8 @@ private:
     bool hasRecords_ = false;
 };
 
-/// `str(history.history)` differs from JSON in its quotes.
-bool isPythonText(std::string_view text) { return !contains(text, "\"") && contains(text, "'"); }
-
-/// Lines such as `loss: [0.9, 0.7]`, each with another name, as the start of an object. Empty for any other text.
-std::string objectOfListLines(std::string_view text) {
-    std::set<std::string_view> names;
-    std::string object;
-    for (Scanner scanner{text}; !scanner.rest.empty(); scanner.take("\n")) {
-        const std::string_view line = trimmed(scanner.takeWhile([](char c) { return c != '\n'; }));
-        const std::size_t mark = std::min(line.find_first_of(":=\"'\\["), line.size());
-        const bool isCut = scanner.rest.empty() && !object.empty();
-        const bool isTitle = std::ranges::none_of(line, isDigit);
-        if ((isTitle || isCut) && !contains(line, "[")) continue;
-        const std::string_view name = trimmed(line.substr(0, mark));
-        const std::string_view list = trimmed(line.substr(std::min(mark + 1, line.size())));
-        const bool isList =
-            list.starts_with('[') && contains(list, ",") && (list.ends_with(']') || scanner.rest.empty());
-        if (name.empty() || !isList || !contains(":=", line.substr(mark, 1)) || !names.insert(name).second) return {};
-        object += fmt::format("{}\"{}\": {}", object.empty() ? '{' : ',', name, list);
-    }
-    return object.ends_with(']') ? object + '}' : object;
-}
-
 Result<JsonValue> parseStart(std::string start) {
-    if (std::string object = objectOfListLines(start); !object.empty()) start = std::move(object);
-    if (isPythonText(start)) std::ranges::replace(start, '\'', '"');
-    const std::string closed = closedJson(start);
+    const std::string closed = closedJson(jsonOfPythonText(std::move(start)));
     return closed.empty() ? JsonValue{} : parseJson(closed);
 }
 
@@ -202,7 +177,7 @@ std::shared_ptr<SourceContent> readHistory(const InputFile& file, std::string_vi
 ReaderPtr openJsonHistory(const Probe& probe) {
     // Chainer's history is called `log`.
     const bool isNamedAsLog = isOneOf(probe.extension(), {".txt", ".log"}) || probe.name == "log";
-    const bool hasListLines = (isNamedAsLog || probe.openedByName) && !objectOfListLines(probe.textHead()).empty();
+    const bool hasListLines = (isNamedAsLog || probe.openedByName) && isListLines(probe.textHead());
     const bool mayBeSavedText =
         hasListLines || (isNamedAsLog && (probe.textHead().starts_with('{') || probe.textHead().starts_with('[')));
     // The head decides, so that a large data set is never parsed.

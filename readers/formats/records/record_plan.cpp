@@ -103,6 +103,9 @@ bool RecordSample::isMostlyMeasures(bool strictly) const {
 }
 
 std::optional<RecordPlan> RecordSample::loosePlan() const {
+    // Gym's monitor has a row for each episode: its reward, length and time.
+    if (keys_.size() >= 3 && keys_[0].name == "r" && keys_[1].name == "l" && keys_[2].name == "t" && keys_[1].whole)
+        return RecordPlan{RecordPlan::Axis::RowNumber, "r"};
     const auto isCurve = [](const Key& key) { return key.numbers > 1 && !key.whole && namesCurve(key.name); };
     const auto curve = std::ranges::find_if(keys_, isCurve);
     const Key* counter = nullptr;

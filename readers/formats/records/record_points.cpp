@@ -168,7 +168,15 @@ bool RecordPoints::place(Fields fields, Head& head) {
         const auto exact = std::abs(key.lastCount) >= 0x1p53 ? parseInteger(text) : std::nullopt;
         const std::int64_t count = exact.value_or(static_cast<std::int64_t>(key.lastCount));
         const bool mayRestart = key.counter == Counter::Iteration && count >= 0;
-        if (head.mode == Mode::Train || head.mode == Mode::Global) {
+        if (head.mode == Mode::Global && head.epochAt == none && key.lastCount == trainingEpoch_ &&
+            count < trainingStep_) {
+            // MMEngine gives the results of an epoch its number as their `step`.
+            head.step = trainingStep_.value_or(0);
+            head.epoch = trainingEpoch_;
+            head.mode = Mode::Eval;
+            head.hasOwnStep = false;
+        } else if (head.mode == Mode::Train || head.mode == Mode::Global) {
+            if (head.epochAt != none || count < trainingStep_) trainingEpoch_ = head.epoch;
             trainingStep_ = head.step = mayRestart ? counts_.trainingStep(head.epoch, count) : count;
         } else {
             head.step = evaluationStep(head, count, mayRestart);

@@ -103,6 +103,7 @@ private:
 
     EpochCounts counts_;
     std::optional<std::int64_t> latestStep_, trainingStep_;
+    double trainingEpoch_ = notANumber;
     struct Evaluation {
         std::int64_t count, trainingStep;
     };
