@@ -20,7 +20,7 @@ bool namesEpochCounter(std::string_view metric) { return equalsIgnoringCase(metr
 
 bool namesMeasure(std::string_view name) {
     static constexpr NameRule<bool> table[]{
-        {false, Where::Word, "weight weights coef coeff scale scaler threshold thresh type fn func lambda"},
+        {false, Where::Word, "weight weights coef coeff scale scaler threshold thresh thr type fn func lambda"},
         {true, Where::Anywhere, "loss accura perplex reward cross_entropy crossentropy 损失 准确率 正确率 误差 奖励"},
         // The Russian words lack their first letter, whose case would matter.
         {true, Where::Anywhere,

@@ -144,6 +144,8 @@ private slots:
         row("joined by an underscore", "epoch_1 loss: 2.5 disc_loss0.5\nepoch_2 loss: 1.5 disc_loss0.25\n",
             "global disc_loss 1:0.5 2:0.25; global loss 1:2.5 2:1.5");
         row("joined by full stops", "epoch 1.loss:2.5\n", "global loss 1:2.5");
+        row("an epoch before its word", "0-epoch (5/10): loss 2.5\n1-epoch (5/10): loss 1.5\n",
+            "global loss 5:2.5 15:1.5");
     }
     void waysToPrint() { compareRow(); }
 
@@ -228,6 +230,10 @@ private slots:
             "Iter(train) [10/90] loss: 2.5\nIter(val) [10/16] time: 0.5\nIter(val) [16/16] acc: 0.25\nIter(train) "
             "[20/90] loss: 1.5\nIter(val) [10/16] time: 0.75\nIter(val) [16/16] acc: 0.5\n",
             "eval acc 10:0.25 20:0.5; train loss 10:2.5 20:1.5");
+        row("a configuration in Python",
+            "lr = dict(\n    step=[8, 11])\nnms = dict(\n    min_iou=0.3,\n    min_iou=0.5,\n    min_iou=0.7,\n    "
+            "min_iou=0.9)\nEpoch 1 loss: 2.5\n",
+            "global loss 1:2.5");
     }
     void whatIsNoFurtherPoint() { compareRow(); }
 

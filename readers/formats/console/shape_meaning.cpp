@@ -150,6 +150,12 @@ private:
         if (equalsIgnoringCase(key, "start epoch") && !text.hasMark()) key = "epoch";
         // `第 3 轮` is the third round.
         if (key.ends_with("第") && trimmed(line_.gaps[next]).starts_with("轮")) key = "epoch";
+        // `76-epoch`
+        if (key.empty() && !hasFields() && line_.gaps[i + 1].starts_with("-epoch") && line_.isPrintedWhole(i)) {
+            key = "epoch";
+            line_.gaps[i + 1].erase(0, key.size() + 1);
+            line_.texts[i + 1] = keyTextOf(line_.gaps[i + 1], true);
+        }
         // `3th epoch`
         if (const KeyText& after = line_.texts[i + 1];
             key.empty() && after.unitIsAttached && isOrdinalEnding(after.unit)) {

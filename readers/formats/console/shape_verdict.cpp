@@ -37,6 +37,13 @@ bool isConstant(const ShapeMeaning& meaning, std::string_view message) {
     return !value.isMarked && contains(value.name, "_") && std::ranges::none_of(message, isSmall);
 }
 
+/// `min_iou=0.5,` and `step=[8, 11])`, in a configuration that is printed as Python.
+bool isArgument(std::string_view message) {
+    const std::string_view name = message.substr(0, message.find('='));
+    return (message.ends_with(',') || message.ends_with(')')) && std::ranges::count(message, '=') == 1 &&
+           !contains(name, " ") && message.find_first_of("(:") == std::string_view::npos;
+}
+
 /// `Extract: [10/203] Time 0.1 Data 0.01` is of some other loop than training's.
 bool showsOnlyProgress(const ShapeMeaning& meaning) {
     const auto isTime = [](const Value& value) {
@@ -130,8 +137,8 @@ ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::strin
     // W&B's closing summary repeats the last values.
     if (message.starts_with("wandb: ") || showsOnlyProgress(meaning)) return {};
     const bool plansEpochs = remarks.epochIsPlural && meaning.counts.empty() && !measures;  // `Epochs=60 LR=0.1`
-    if (isSettings(meaning, message) || plansEpochs || (remarks.isIndented && isConstant(meaning, message)) ||
-        isBuildStep(message))
+    if (isSettings(meaning, message) || plansEpochs ||
+        (remarks.isIndented && (isConstant(meaning, message) || isArgument(message))) || isBuildStep(message))
         return {.isTensorFlows = meaning.isTensorFlows,
                 .beginsJob =
                     !meaning.hasCounter() && std::ranges::any_of(meaning.values, isFixedSettingName, &Value::name)};
