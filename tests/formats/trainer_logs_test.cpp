@@ -41,6 +41,12 @@ private slots:
             "global len 8:5 16:7");
         row("under a heading that starts its epoch",
             "start epoch: 7\nStart epoch 1:\nloss: 2.5\nStart epoch 2:\nloss: 1.5\n", "global loss 1:2.5 2:1.5");
+        row("equal to the second by chance",
+            "Epoch 1\nacc: 0.5\nacc: 0.5\nacc: 0.25\nacc: 0.75\nacc: 0.125\nacc: 0.375\nacc: 0.375\n",
+            "global acc 1:0.5 1:0.5 1:0.25 1:0.75 1:0.125 1:0.375 1:0.375");
+        row("printed twice like all the others",
+            "Epoch 1\nacc: 0.5\nacc: 0.5\nacc: 0.25\nacc: 0.25\nacc: 0.75\nacc: 0.75\nacc: 0.125\nacc: 0.125\n",
+            "global acc 1:0.5 1:0.25 1:0.75 1:0.125");
     }
     void theFirstRecord() { compareRow(); }
 
@@ -146,6 +152,7 @@ private slots:
         row("joined by full stops", "epoch 1.loss:2.5\n", "global loss 1:2.5");
         row("an epoch before its word", "0-epoch (5/10): loss 2.5\n1-epoch (5/10): loss 1.5\n",
             "global loss 5:2.5 15:1.5");
+        row("generations", "Gen 10, Fitness 2.5\nGen 20, Fitness 3.5\n", "global Fitness 10:2.5 20:3.5");
     }
     void waysToPrint() { compareRow(); }
 
@@ -234,6 +241,8 @@ private slots:
             "lr = dict(\n    step=[8, 11])\nnms = dict(\n    min_iou=0.3,\n    min_iou=0.5,\n    min_iou=0.7,\n    "
             "min_iou=0.9)\nEpoch 1 loss: 2.5\n",
             "global loss 1:2.5");
+        row("a skipped evaluation", "Epoch 1 val_loss=2.5\nSkipping validation at epoch 2 (keeping val_loss=2.5)\n",
+            "eval val_loss 1:2.5");
     }
     void whatIsNoFurtherPoint() { compareRow(); }
 

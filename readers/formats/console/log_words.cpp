@@ -45,7 +45,8 @@ std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
                        "g_step",   "global_t",  "idx",           "iterate",   "itteration"}) ||
         isForeignStep(word))
         return CounterKey{false, Rank::Loose};
-    if (opensLine && isOneOf(word, {"sample", "image", "example", "tick"})) return CounterKey{false, Rank::Loose};
+    if (opensLine && isOneOf(word, {"sample", "image", "example", "tick", "gen"}))
+        return CounterKey{false, Rank::Loose};
     if (opensLine && isOneOf(word, {"s", "t", "i", "n"})) return CounterKey{false, Rank::Bare};
     return std::nullopt;
 }
@@ -70,9 +71,10 @@ std::optional<Mode> modeShortenedTo(std::string_view word) {
 }
 
 Remark remarkIn(std::string_view word) {
-    if (isOneOf(word, {"best",      "better",   "improved",      "improve",   "improving", "improvement", "decreased",
-                       "increased", "early",    "earlystopping", "loaded",    "loading",   "load",        "resume",
-                       "resumed",   "resuming", "restored",      "restoring", "previous",  "lowest",      "highest"}))
+    if (isOneOf(word, {"best",      "better",    "improved", "improve",       "improving", "improvement",
+                       "decreased", "increased", "early",    "earlystopping", "loaded",    "loading",
+                       "load",      "resume",    "resumed",  "resuming",      "restored",  "restoring",
+                       "previous",  "lowest",    "highest",  "skipping"}))
         return Remark::Quotes;
     if (isOneOf(word, {"save", "saved", "saving", "checkpoint", "checkpoints", "snapshot", "snapshotting"}))
         return Remark::Saves;

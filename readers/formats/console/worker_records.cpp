@@ -84,7 +84,7 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
         !isEvaluation(pass_))
         watchKeyedCounts(line, state, context);
     if (!moment && !meaning.hasCounter() && meaning.hasMeasure) addUncounted(line, state, sink, context);
-    if (!moment || isDouble(line, state, *moment, repeatsItself)) return;
+    if (!moment || isDouble(line, state, *moment, repeatsItself, context)) return;
     if (moment->origin == Origin::LatestStep && meaning.hasMeasure) watchStandingStep(*moment, state, context);
     if (meaning.part && meaning.hasMeasure) watchParts(line, state, *moment, context);
     const bool isCoarse = moment->origin != Origin::PrintedStep || meaning.counts[state.falseCounts].scale > 1;
@@ -120,7 +120,8 @@ void WorkerRecords::readWithinPass(const ShapedLine& line, const LogSink& sink, 
 }
 
 // At a printed step, the same value again is the same point anyway.
-bool WorkerRecords::isDouble(const ShapedLine& line, ShapeState& state, const LogMoment& moment, bool repeatsItself) {
+bool WorkerRecords::isDouble(const ShapedLine& line, ShapeState& state, const LogMoment& moment, bool repeatsItself,
+                             LogContext& context) {
     if (moment.origin == Origin::PrintedStep || state.isOfParts) return false;
     LastRecord record{line.shape.id(), 0, moment.step};
     for (const ShapeMeaning::Value& value : line.shape.meaning().values)
@@ -130,8 +131,14 @@ bool WorkerRecords::isDouble(const ShapedLine& line, ShapeState& state, const Lo
     const std::optional<LastRecord> before = std::exchange(lastRecord_, record);
     if (repeatsItself && state.lastStep == moment.step) {
         // Several ranks or handlers print every line. Otherwise equal values are a coincidence, and both count.
-        state.isPrintedTwice = state.isPrintedTwice || state.records == 1;
+        if (state.records == 1 && !context.lessons.shapesPrintedOnce.contains(line.shape.key()))
+            state.isPrintedTwice = true;
+        state.doubledRecords += std::exchange(state.lastDoubled, state.records) != state.records ? 1 : 0;
         return state.isPrintedTwice;
+    }
+    if (state.isPrintedTwice && state.records > 2 * state.doubledRecords + 1) {
+        state.isPrintedTwice = false;
+        if (context.lessons.shapesPrintedOnce.insert(line.shape.key()).second) context.noteLesson();
     }
     const bool isEcho =
         before && before->shape != record.shape && before->hash == record.hash && before->step == record.step;

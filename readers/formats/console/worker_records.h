@@ -61,6 +61,7 @@ private:
         bool cameInPass = false, cameOutsidePass = false;
         bool cameInARow = false, showedProgress = false, cameBeforeRecords = false;
         bool hadDecimals = false, isPrintedTwice = false;
+        std::size_t doubledRecords = 0, lastDoubled = 0;
         std::vector<EvenRise> keyedRises;
         double placedEpoch = notANumber, namedEpoch = notANumber;
         std::optional<std::pair<double, double>> listedPlace;  ///< Epoch and count, while it is taken for settings.
@@ -100,7 +101,8 @@ private:
                          LogContext& context);
     LogMoment momentOfEpoch(double epoch) const;
     std::optional<LogMoment> latestMoment() const;
-    bool isDouble(const ShapedLine& line, ShapeState& state, const LogMoment& moment, bool repeatsItself);
+    bool isDouble(const ShapedLine& line, ShapeState& state, const LogMoment& moment, bool repeatsItself,
+                  LogContext& context);
     void watchParts(const ShapedLine& line, ShapeState& state, const LogMoment& moment, LogContext& context) const;
     LogPoints::TrackId trackFor(const ShapedLine& line, const ShapeState& state, Namesakes::Use use,
                                 const LogSink& sink, LogContext& context);
