@@ -243,6 +243,8 @@ private slots:
             "global loss 1:2.5");
         row("a skipped evaluation", "Epoch 1 val_loss=2.5\nSkipping validation at epoch 2 (keeping val_loss=2.5)\n",
             "eval val_loss 1:2.5");
+        row("a bar like Keras's without a loss", "iter 10 loss 2.5\n5/5 [======] - 1s 9ms/step - batch_cost: 0.5\n",
+            "global loss 10:2.5");
     }
     void whatIsNoFurtherPoint() { compareRow(); }
 
@@ -269,6 +271,10 @@ private slots:
             "Training\nEpoch 1 loss 2.5\nValidation\nEpoch 1 loss 3.5\nTraining\nEpoch 2 loss 1.5\nValidation\nEpoch 2 "
             "loss 3.25\n",
             "eval loss 1:3.5 2:3.25; train loss 1:2.5 2:1.5");
+        row("indented, with a count of its own",
+            "step 500 loss 2.5\nEvaluation:\n\tstep 1: loss 9.5\n\tstep 2: loss 8.5\nval loss 3.5\nstep 600 loss "
+            "1.5\nEvaluation:\n\tstep 1: loss 7.5\n\tstep 2: loss 6.5\nval loss 3.25\n",
+            "eval val loss 500:3.5 600:3.25; train loss 500:2.5 600:1.5");
     }
     void evaluationsThatLookLikeTraining() { compareRow(); }
 
@@ -326,6 +332,9 @@ private slots:
             "[11/12] Time 0.125\nEpoch: [0][5/10] Loss 2.5\nExtract: [3/12] Time 0.45\nExtract: [6/12] Time "
             "0.75\nExtract: [9/12] Time 0.105\nEpoch: [1][5/10] Loss 1.5\n",
             "global Loss 5:2.5 15:1.5");
+        row("an evaluation before training",
+            "Test iter: [0/512]\nEpoch: 1/9, iter: 10/20 loss: 2.5\nEpoch: 2/9, iter: 10/20 loss: 1.5\n",
+            "global loss 10:2.5 30:1.5");
     }
     void strayCounters() { compareRow(); }
 

@@ -66,7 +66,7 @@ void KerasProgress::closeBar(const LogSink& sink) {
     const std::int64_t total = std::exchange(total_, 0);
     count_ = 0;
     if (const auto epoch = std::exchange(epoch_, std::nullopt)) return addValues(frame, *epoch, sink);
-    if (sawHeading_ || frame.values.empty()) return;
+    if (sawHeading_ || !contains(frame.values, "loss")) return;
 
     // Only `fit` validates. Without that, it is the first bar and those that are as long.
     const bool validates = contains(frame.values, " - val_");

@@ -71,7 +71,7 @@ void LogPoints::add(ContentBuilder& builder, TrackId id, double value, const Log
     const auto epochBits = std::bit_cast<std::uint64_t>(moment.epoch);
     const bool repeats = state.lastStep == moment.step && state.lastBits == bits && state.lastEpochBits == epochBits;
     if (!isNew && repeats && !moment.sharesStep) return;
-    state.pointsStacked += !isNew && moment.step == state.lastStep ? 1 : 0;
+    state.pointsStacked += !isNew && moment.step == state.lastStep && state.lastEpochBits == epochBits ? 1 : 0;
     if (isNew || moment.step >= state.highestStep) {
         state.highestStep = moment.step;
     } else if (std::has_single_bit(++state.pointsBehind)) {

@@ -46,7 +46,7 @@ public:
         // The ImageNet example and its many copies close an evaluation with ` * Acc@1 70.1`.
         if (line_.message.starts_with("* ") && mentionsAny(line_.gaps[line_.first], {"@1"}))
             meaning_.closesEvaluation = true;
-        remarks_.isIndented = line_.gaps.front().starts_with("  ");
+        meaning_.isIndented = line_.gaps.front().starts_with("  ") || line_.gaps.front().starts_with('\t');
         remarks_.isFromRuntime = contains(line_.prefix, ".cc:") || contains(line_.message, ".cc:");
         for (std::size_t i = line_.first; i < line_.numbers.size();)
             i = opensDict(line_.gaps[i]) ? readDict(i) : readNumber(i);

@@ -53,7 +53,7 @@ struct ShapeMeaning {
     bool showsTraining = false;      ///< It has a learning rate, or a value that is marked as training's.
     bool isLoggersSentence = false;  ///< It has a logger's prefix, and is no dict.
     bool hasStrayNumber = false;     ///< It has no values, but a number with a fraction.
-    bool isTensorFlows = false;
+    bool isTensorFlows = false, isIndented = false;
     bool mayBeSettings = false;  ///< It has a counter, among several switches or settings.
     bool beginsJob = false;      ///< It is one of the settings that a job prints first.
     std::string title;           ///< Its last words before the values, other than keys and modes.

@@ -138,7 +138,7 @@ ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::strin
     if (message.starts_with("wandb: ") || showsOnlyProgress(meaning)) return {};
     const bool plansEpochs = remarks.epochIsPlural && meaning.counts.empty() && !measures;  // `Epochs=60 LR=0.1`
     if (isSettings(meaning, message) || plansEpochs ||
-        (remarks.isIndented && (isConstant(meaning, message) || isArgument(message))) || isBuildStep(message))
+        (meaning.isIndented && (isConstant(meaning, message) || isArgument(message))) || isBuildStep(message))
         return {.isTensorFlows = meaning.isTensorFlows,
                 .beginsJob =
                     !meaning.hasCounter() && std::ranges::any_of(meaning.values, isFixedSettingName, &Value::name)};

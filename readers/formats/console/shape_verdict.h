@@ -6,7 +6,7 @@ namespace trialview {
 
 /// What was noticed on the way through a line, besides its fields.
 struct LineRemarks {
-    bool epochIsNamed = false, epochIsPlural = false, isIndented = false;
+    bool epochIsNamed = false, epochIsPlural = false;
     bool mayOpenWithRank = false;                      ///< `(0/4)`
     bool isFromRuntime = false;                        ///< A C++ source file of the framework printed it.
     bool quotes = false, saves = false, ends = false;  ///< See `Remark`.

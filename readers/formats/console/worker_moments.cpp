@@ -47,8 +47,10 @@ void WorkerRecords::readHeading(const ShapedLine& line, ShapeState& state, LogCo
         const bool isBehind = ((isEvaluation(meaning.announced) && stepsAreReal_) || trainingRecords_ > 0) &&
                               counted < latestStep_ && !meaning.epoch;
         if (!isBehind) {
-            const std::int64_t step =
-                count->rank >= Rank::Job ? counted : advance(count->word, counted, totalIn(line, *count), context);
+            const bool isOfPass = isEvaluation(meaning.announced) && count->total && trainingRecords_ == 0;
+            const std::int64_t step = count->rank >= Rank::Job || isOfPass
+                                          ? counted
+                                          : advance(count->word, counted, totalIn(line, *count), context);
             if (!stepsAreReal_) {
                 stepsAreReal_ = state.isBelieved || (latestStep_ && step > *latestStep_) ||
                                 (count->rank >= Rank::Job && meaning.epoch);
@@ -232,6 +234,23 @@ bool WorkerRecords::isEvaluationInDisguise(const ShapedLine& line, const Count& 
     return isEvaluation(pass_) && clock.lastTotal() && total != clock.lastTotal();
 }
 
+// Under `Evaluation:`, indented lines that count from the start again show its progress.
+bool WorkerRecords::isProgressOfPass(const ShapedLine& line, std::int64_t counted, ShapeState& state,
+                                     LogContext& context) const {
+    const ShapeMeaning& meaning = line.shape.meaning();
+    if (!meaning.isIndented || meaning.evaluates) return false;
+    if (state.passCount == PassCount::Progress) return isEvaluation(pass_);
+    const bool opensPass = isEvaluation(pass_) && !passHasResults_ && counted < latestStep_ && trainingRecords_ > 0 &&
+                           lastTraining_ != &meaning;
+    const bool followsOpening =
+        std::exchange(state.passOpenedAt, opensPass ? std::optional(line.number) : std::nullopt) == line.number - 1;
+    if (followsOpening && counted > latestStep_) {
+        context.lessons.passCounts[line.shape.key()] = state.passCount = PassCount::Progress;
+        context.noteLesson();
+    }
+    return false;
+}
+
 std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeState& state, LogContext& context) {
     const ShapeMeaning& meaning = line.shape.meaning();
     if (meaning.special == Special::EstimatorRate)
@@ -262,7 +281,9 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
     const std::int64_t counted = countIn(line, *count);
     const auto total = totalIn(line, *count);
     std::optional<LogMoment> moment = LogMoment{counted, std::isnan(ownEpoch) ? heading_ : ownEpoch};
-    if (isEvaluationInDisguise(line, *count, state, epoch, context)) {
+    if (isProgressOfPass(line, counted, state, context)) {
+        moment.reset();
+    } else if (isEvaluationInDisguise(line, *count, state, epoch, context)) {
         // Of its progress, only the line that closes it is a result.
         const bool closes =
             !total || (counted == total && (count->isNamedStep() || count->number + 2 == line.numbers.size()));

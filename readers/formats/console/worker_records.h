@@ -58,6 +58,7 @@ private:
         bool roseEvenly = false;
         std::size_t rises = 0, falls = 0, stands = 0, standsAcrossEpochs = 0;
         std::size_t trainingRecordsBefore = 0, measuresBefore = 0, lastLine = 0, risesApart = 0;
+        std::optional<std::size_t> passOpenedAt;  ///< Its last line, if that came first in an evaluation.
         bool cameInPass = false, cameOutsidePass = false;
         bool cameInARow = false, showedProgress = false, cameBeforeRecords = false;
         bool hadDecimals = false, isPrintedTwice = false;
@@ -94,6 +95,7 @@ private:
                                        LogContext& context) const;
     bool isEvaluationInDisguise(const ShapedLine& line, const ShapeMeaning::Count& count, const ShapeState& state,
                                 double epoch, LogContext& context);
+    bool isProgressOfPass(const ShapedLine& line, std::int64_t counted, ShapeState& state, LogContext& context) const;
     std::optional<LogMoment> momentOf(const ShapedLine& line, ShapeState& state, LogContext& context);
     std::optional<LogMoment> momentInPass(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state,
                                           double epoch, LogContext& context);
