@@ -55,11 +55,13 @@ std::optional<RecordPlan> planUnder(std::span<const std::string_view> lines, cha
 std::optional<RecordPlan> planOfBareNumbers(std::span<const std::string_view> lines, std::string_view fileName) {
     constexpr std::size_t fewestRows = 3;
     if (lines.size() < fewestRows) return std::nullopt;
-    const bool hasHeading = !numberInCell(trimmed(lines.front())) && namesCurve(lines.front()) &&
-                            lines.front().find_first_of("\t;,|:=") == std::string_view::npos;
+    // Outside a log, a column of scores is as often one of classes or folds.
+    const bool headsLog = fileName.ends_with(".log") && namesMeasure(lines.front());
+    const bool hasHeading = !numberInCell(trimmed(lines.front())) && (namesCurve(lines.front()) || headsLog) &&
+                            trimmed(lines.front()).find_first_of("\t;,|:=") == std::string_view::npos;
     const std::string name =
         hasHeading ? headingOf(trimmed(lines.front())) : validUtf8(fileName.substr(0, fileName.rfind('.')));
-    if (!namesCurve(name) || !namesMeasure(name)) return std::nullopt;
+    if (!(namesCurve(name) || hasHeading) || !namesMeasure(name)) return std::nullopt;
     // The head may end inside its last line.
     const auto rows = lines.first(lines.size() - 1).subspan(hasHeading ? 1 : 0);
     std::string scratch;
