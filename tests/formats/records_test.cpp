@@ -51,6 +51,9 @@ private slots:
             "eval acc 30:0.25 60:0.5; global loss 30:2.5 60:1.5");
         row("one column in a log", "train.log", "Cost value\t\n 5.0e-01\t\n 4.0e-01\t\n 3.0e-01\t\n",
             "global Cost value 0:0.5 1:0.4 2:0.3");
+        row("no counter, under settings", "log.txt",
+            "a:1\nb:2\nc:3\nd:4\nepochs:5\nLog:\nlr\tloss\n0.1\t0.5\n0.1\t0.4\n0.1\t0.3\n",
+            "global loss 0:0.5 1:0.4 2:0.3; global lr 0:0.1 1:0.1 2:0.1");
         row("one column", "m.csv", "loss\n0.5\n0.4\n0.3\n", "global loss 0:0.5 1:0.4 2:0.3");
         row("bare numbers of no curve", "loss_weights.txt", "0.5\n0.4\n0.3\n", "");
         row("bare pairs that do not count", "loss.txt", "0.1 0.5\n0.2 0.4\n0.3 0.3\n", "");

@@ -153,6 +153,7 @@ private slots:
         row("an epoch before its word", "0-epoch (5/10): loss 2.5\n1-epoch (5/10): loss 1.5\n",
             "global loss 5:2.5 15:1.5");
         row("generations", "Gen 10, Fitness 2.5\nGen 20, Fitness 3.5\n", "global Fitness 10:2.5 20:3.5");
+        row("a mode after a hyphen", "Epoch1-Dev loss: 2.5\nEpoch2-Dev loss: 1.5\n", "eval Dev loss 1:2.5 2:1.5");
     }
     void waysToPrint() { compareRow(); }
 

@@ -125,11 +125,11 @@ bool takeWithCommas(Characters line, std::size_t first, std::size_t comma, LineN
     return true;
 }
 
-/// Tells `Epoch1-loss=2.5` from the name of a file.
+/// Tells `Epoch1-loss=2.5` and `Epoch1-Dev loss` from the name of a file.
 bool endsInField(std::string_view text) {
     constexpr std::size_t reach = 60;
     const std::string_view word = text.substr(0, std::min(text.substr(0, reach).find(' '), reach));
-    return contains(word, "=") && isDigit(word.back());
+    return (contains(word, "=") && isDigit(word.back())) || modeOfWord(word.substr(1));
 }
 
 /// `Epoch3`, `step-100` and `loss0.5` have a number, where `top5` and `epoch3.pt` are names.

@@ -51,6 +51,23 @@ std::optional<RecordPlan> planUnder(std::span<const std::string_view> lines, cha
                                                                               : std::nullopt;
 }
 
+/// A table without a counter, under a long title such as a list of settings. Nothing but its rows may follow.
+std::optional<RecordPlan> planUnderSettings(std::span<const std::string_view> lines) {
+    constexpr std::size_t fewestLines = 4;
+    const auto header = std::ranges::find_if(lines, namesCurve);
+    const std::span table(header, lines.end());
+    if (table.size() < fewestLines || contains(*header, ":") || contains(*header, "=")) return std::nullopt;
+    for (const char separator : tableSeparators) {
+        const auto isRow = [&](std::string_view row) {
+            return std::ranges::count(row, separator) == std::ranges::count(*header, separator);
+        };
+        // The head may end inside its last line.
+        if (contains(*header, {&separator, 1}) && std::ranges::all_of(table.first(table.size() - 1), isRow))
+            return planUnder(table, separator, true);
+    }
+    return std::nullopt;
+}
+
 /// One number a line, or a rising count and a number, in a file that is named for a curve: `val_loss.txt`.
 std::optional<RecordPlan> planOfBareNumbers(std::span<const std::string_view> lines, std::string_view fileName) {
     constexpr std::size_t fewestRows = 3;
@@ -149,7 +166,8 @@ std::optional<RecordPlan> planOfTable(const Probe& probe) {
             return table ? plan : std::nullopt;
         }
     }
-    return planOfBareNumbers(lines, probe.name);
+    const auto plan = planUnderSettings(lines);
+    return plan && plan->axis == RecordPlan::Axis::RowNumber ? plan : planOfBareNumbers(lines, probe.name);
 }
 
 }  // namespace trialview
