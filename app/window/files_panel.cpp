@@ -39,7 +39,7 @@ TableCell cellOfFile(const FileReport& report, FileColumn column) {
             cell.toolTip = cell.text;
             if (report.unreadLines > 0 && report.state != FileState::Damaged &&
                 report.file.content->assumptions.empty())
-                cell.text = oneLine(report.file.content->unreadLines.front().example);
+                cell.text = oneLine(report.file.content->unreadLines.front().example).simplified();
             return cell;
         }
         case FileColumn::State: break;
@@ -148,6 +148,8 @@ void FilesPanel::showReports() {
                         reports_->size(),
                         cell,
                         [reports = reports_](std::size_t row) { return (*reports)[row].file.path; }});
+    // It takes the room that is left, so that a long line does not run off the panel.
+    table_->setColumnWidth(static_cast<int>(FileColumn::Detail), 24 * fontMetrics().averageCharWidth());
     const auto unread =
         std::ranges::find_if(*reports_, [](const FileReport& report) { return report.unreadLines > 0; });
     if (chosen() == nullptr && unread != reports_->end()) table_->selectId(unread->file.path);

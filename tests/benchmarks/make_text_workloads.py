@@ -95,6 +95,14 @@ def hugging_face() -> Iterator[str]:
         yield f"{bar}\r{' ' * 60}\r{values}\n{bar}"
 
 
+def short_lines() -> Iterator[str]:
+    for epoch in count(1):
+        yield f"Epoch {epoch}/9999999"
+        yield "-" * 10
+        for mode in ("train", "val"):
+            yield f"{mode} Loss: {random.random():.4f} Acc: {random.random():.4f}"
+
+
 WORKLOADS: dict[str, Callable[[], Iterator[str]]] = {
     "sagemaker/17.json": sagemaker,
     "json-lines/metrics.jsonl": json_lines,
@@ -104,6 +112,7 @@ WORKLOADS: dict[str, Callable[[], Iterator[str]]] = {
     "columns/train.log": columns,
     "keras/train.log": keras,
     "hugging-face/train.log": hugging_face,
+    "short-lines/train.log": short_lines,
 }
 
 

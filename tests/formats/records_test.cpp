@@ -54,6 +54,7 @@ private slots:
         row("no counter, under settings", "log.txt",
             "a:1\nb:2\nc:3\nd:4\nepochs:5\nLog:\nlr\tloss\n0.1\t0.5\n0.1\t0.4\n0.1\t0.3\n",
             "global loss 0:0.5 1:0.4 2:0.3; global lr 0:0.1 1:0.1 2:0.1");
+        row("other data with a monitor's letters", "m.csv", "r,l,t\n2.5,3,1.5\n3.5,4,0.5\n", "");
         row("one column", "m.csv", "loss\n0.5\n0.4\n0.3\n", "global loss 0:0.5 1:0.4 2:0.3");
         row("bare numbers of no curve", "loss_weights.txt", "0.5\n0.4\n0.3\n", "");
         row("bare pairs that do not count", "loss.txt", "0.1 0.5\n0.2 0.4\n0.3 0.3\n", "");

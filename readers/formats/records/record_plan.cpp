@@ -104,8 +104,12 @@ bool RecordSample::isMostlyMeasures(bool strictly) const {
 
 std::optional<RecordPlan> RecordSample::loosePlan() const {
     // Gym's monitor has a row for each episode: its reward, length and time.
-    if (keys_.size() >= 3 && keys_[0].name == "r" && keys_[1].name == "l" && keys_[2].name == "t" && keys_[1].whole)
-        return RecordPlan{RecordPlan::Axis::RowNumber, "r"};
+    const auto named = [&](std::string_view name) {
+        return std::ranges::find_if(keys_, [&](const Key& key) { return equalsIgnoringCase(key.name, name); });
+    };
+    if (named("r") != keys_.end() && named("t") != keys_.end() && named("l") != keys_.end() && named("l")->whole &&
+        named("t")->falls == 0)
+        return RecordPlan{RecordPlan::Axis::RowNumber, named("r")->name};
     const auto isCurve = [](const Key& key) { return key.numbers > 1 && !key.whole && namesCurve(key.name); };
     const auto curve = std::ranges::find_if(keys_, isCurve);
     const Key* counter = nullptr;
