@@ -89,6 +89,36 @@ private slots:
         }
     }
 
+    // A colour code sends a line the long way, past every layout.
+    void linesOfKnownShapesReadAsNewOnesDo() {
+        const std::array<const char*, 12> kinds{"Epoch {0}/99",
+                                                "-----",
+                                                "train Loss: {1}",
+                                                "val Loss: {1}",
+                                                "  val Loss: {1}",
+                                                "| step | {0} |",
+                                                "4/4 - 1s - loss: {1}",
+                                                "Validation",
+                                                "Traceback (most recent call last):",
+                                                "AP  AP50",
+                                                "{1}  {1}",
+                                                "  step: {0}"};
+        for (unsigned seed = 0; seed < 50; ++seed) {
+            std::mt19937 random(seed);
+            std::string plain, coloured;
+            for (std::size_t i = 0; i < 400; ++i) {
+                const char* kind = kinds[random() % 5 == 0 ? random() % kinds.size() : i % 4];
+                const std::string line =
+                    fmt::format(fmt::runtime(kind), i / 4, 0.5 + static_cast<double>(random() % 99));
+                plain += line + "\n";
+                coloured += "\x1b[0m" + line + "\n";
+            }
+            const QStringList entries = entriesOf(*readLog(plain, 1));
+            QVERIFY(entries.size() > 20);
+            QCOMPARE(entries, entriesOf(*readLog(coloured, 1)));
+        }
+    }
+
     void severalCoresReadWhatOneDoes() {
         std::mt19937 random(1);
         std::string log;

@@ -12,6 +12,14 @@ bool isRecord(const ShapeMeaning& meaning) {
     return !meaning.values.empty() && meaning.hasCounter() && meaning.special != ShapeMeaning::Special::TrainerDict;
 }
 
+/// Whether a line begins as no row or title of a layout does, whatever came before it.
+bool isOfNoLayout(std::string_view message) {
+    constexpr std::array<std::string_view, 4> openings{"all ", "Class ", "classes ", "batch_input/"};
+    return message.find_first_not_of("-=*") == std::string_view::npos ||
+           (isLetter(message.front()) &&
+            std::ranges::none_of(openings, [&](auto opening) { return message.starts_with(opening); }));
+}
+
 /// The lines that had the shape of a record, with their numbers.
 struct ShapesAhead : LinesAhead {
     struct Line {
@@ -69,10 +77,38 @@ void ConsoleParser::feed(const TextLine& raw) {
     if (lastWasRow_ && readBareCells(raw.text, cells_) && readBareRow(cells_)) return;
     lastWasRow_ = false;
 
-    readClean(raw, cleanLine(raw.text, scratch_, context_.lessons.hasRankLabels));
+    lastWasPlain_ = readPlain(raw);
+    if (!lastWasPlain_) readClean(raw, cleanLine(raw.text, scratch_, context_.lessons.hasRankLabels));
+}
+
+// Headings and the results under them are short, and would cost most by being tried against every layout.
+bool ConsoleParser::readPlain(const TextLine& raw) {
+    const LineShape* guess = guesser_.guess();
+    if (guess == nullptr || guess->id() >= plainShapes_.size() || !plainShapes_[guess->id()] ||
+        isBlank(raw.text.front()))
+        return false;
+    Worker& worker = workerNamed("");
+    numbers_.clear();
+    if (!isPlainlyRead(worker) || worker.late.isInBlock() || !guess->match(raw.text, numbers_)) return false;
+    guesser_.note(*guess);
+    const LogSink sink = sinkFor("");
+    if (guess->meaning().opensEpoch) worker.keras.take(trimmed(raw.text), sink);
+    readShaped({*guess, numbers_, raw.text, raw.number}, worker, sink);
+    return true;
+}
+
+void ConsoleParser::notePlain(const LineShape& shape) {
+    const ShapeMeaning& meaning = shape.meaning();
+    const bool mayBeHeader = meaning.values.empty() && !meaning.hasCounter() &&
+                             (shape.id() >= isNoHeader_.size() || !isNoHeader_[shape.id()]);
+    if (shape.key().empty() || mayBeHeader || meaning.special != ShapeMeaning::Special::None) return;
+    plainShapes_.resize(std::max(plainShapes_.size(), shape.id() + 1));
+    plainShapes_[shape.id()] = true;
+    lastWasPlain_ = true;
 }
 
 void ConsoleParser::readClean(const TextLine& raw, CleanLine line) {
+    lastWasPlain_ = false;
     const bool matched = options_.patterns && options_.patterns->match(line.text, fields_, line.worker);
     Worker& worker = workerNamed(line.worker);
     const LogSink sink = sinkFor(line.worker);
@@ -110,7 +146,10 @@ void ConsoleParser::readClean(const TextLine& raw, CleanLine line) {
     worker.late.noteLine(logged, raw.number, {worker.records, sink, context_});
     if (message.empty() || readByLayout(message, worker, sink)) return;
     const std::vector<std::string_view> records = recordsRunTogether(message);
-    if (records.empty()) readByShape({line.text, raw.number, raw.unterminated}, message, worker, sink);
+    if (records.empty()) {
+        const LineShape* shape = readByShape({line.text, raw.number, raw.unterminated}, message, worker, sink);
+        if (shape != nullptr && message.data() == raw.text.data() && isOfNoLayout(message)) notePlain(*shape);
+    }
     for (const std::string_view record : records)
         readByShape({record, raw.number, raw.unterminated && record.data() == records.back().data()}, record, worker,
                     sink);
@@ -177,17 +216,19 @@ void ConsoleParser::noteHeader(const Line& line, std::string_view message, const
     isNoHeader_[shape->id()] = true;
 }
 
-void ConsoleParser::readByShape(const Line& line, std::string_view message, Worker& worker, const LogSink& sink) {
+const LineShape* ConsoleParser::readByShape(const Line& line, std::string_view message, Worker& worker,
+                                            const LogSink& sink) {
     const LineShape* shape = shapeOf(line);
     if (shape == nullptr || (shape->meaning().values.empty() && !shape->meaning().hasCounter()))
         noteHeader(line, message, shape, worker);
-    if (shape == nullptr) return;
+    if (shape == nullptr) return nullptr;
     if (shape->meaning().special == ShapeMeaning::Special::TrainerDict) {
         worker.dicts.add(message.substr(message.find('{')), sink);
         if (worker.dicts.foundBarsStale() && !std::exchange(context_.lessons.hasStaleBars, true)) context_.noteLesson();
     } else {
         readShaped({*shape, numbers_, line.text, line.number}, worker, sink);
     }
+    return shape;
 }
 
 void ConsoleParser::readShaped(const ShapedLine& line, Worker& worker, const LogSink& sink) {
@@ -262,6 +303,8 @@ std::unique_ptr<LinesAhead> ConsoleParser::readAhead(std::span<const TextLine> l
         return ahead;
     }
     std::string scratch;
+    // Handing short lines over would cost more than reading them.
+    if (lastWasPlain_ && !lastWasRecord_) return nullptr;
     if (!lastWasRecord_ || options_.patterns) {
         auto ahead = std::make_unique<CleanAhead>();
         ahead->lines.reserve(lines.size());
@@ -306,6 +349,7 @@ bool ConsoleParser::take(LinesAhead& ahead, std::span<const TextLine> lines) {
         const ShapesAhead::Line& line = found.lines[i];
         const std::size_t begin = std::exchange(numbersBegin, line.numbersEnd);
         builder().atLine(lines[i].number);
+        const std::span numbers = std::span(found.numbers).subspan(begin, line.numbersEnd - begin);
         Worker* worker = line.shape != nullptr ? &workerNamed(line.worker) : nullptr;
         // A shape's first line is kept as its example, and needs its clean text.
         if (worker == nullptr || !isPlainlyRead(*worker) || !worker->records.hasSeen(*line.shape)) {
@@ -313,8 +357,7 @@ bool ConsoleParser::take(LinesAhead& ahead, std::span<const TextLine> lines) {
             continue;
         }
         lastWasRow_ = false;
-        readShaped({*line.shape, std::span(found.numbers).subspan(begin, line.numbersEnd - begin), {}, lines[i].number},
-                   *worker, sinkFor(line.worker));
+        readShaped({*line.shape, numbers, {}, lines[i].number}, *worker, sinkFor(line.worker));
     }
     return true;
 }

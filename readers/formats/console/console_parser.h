@@ -65,11 +65,14 @@ private:
     void noteBar(const CleanLine& line, std::size_t number, Worker& worker, const LogSink& sink);
     void closeBar(Worker& worker, const LogSink& sink);
     void closeBox(Worker& worker, const LogSink& sink);
+    /// False unless the line has the shape that was to come, and such lines need no cleaning and are of no layout.
+    bool readPlain(const TextLine& raw);
+    void notePlain(const LineShape& shape);
     void readClean(const TextLine& raw, CleanLine line);
     bool readBareRow(std::span<const HeaderColumns::Cell> cells);
     bool readByLayout(std::string_view message, Worker& worker, const LogSink& sink);
     void noteHeader(const Line& line, std::string_view message, const LineShape* shape, Worker& worker);
-    void readByShape(const Line& line, std::string_view message, Worker& worker, const LogSink& sink);
+    const LineShape* readByShape(const Line& line, std::string_view message, Worker& worker, const LogSink& sink);
     const LineShape* shapeOf(const Line& line);
     void readShaped(const ShapedLine& line, Worker& worker, const LogSink& sink);
     void noteLabel(const ShapedLine& line);
@@ -83,12 +86,12 @@ private:
     ShapeGuesser guesser_;
     std::map<std::string, Worker, std::less<>> workers_;
     HeaderColumns columns_;
-    std::vector<bool> isNoHeader_;  ///< By shape, to save trying again.
+    std::vector<bool> isNoHeader_, plainShapes_;  ///< By shape, to save trying again.
     LoggedInputs inputs_;
     LogPoints points_;
     std::map<double, double> counterByLabel_;
     bool isFinishing_ = false;
-    bool lastWasRecord_ = false, lastWasRow_ = false;
+    bool lastWasRecord_ = false, lastWasPlain_ = false, lastWasRow_ = false;
     std::vector<HeaderColumns::Cell> cells_;
 
     LineFields fields_;

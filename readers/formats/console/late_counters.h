@@ -19,6 +19,8 @@ public:
     void noteLine(std::string_view logged, std::size_t number, const Reader& reader);
     void read(const ShapedLine& line, const Reader& reader);
     void release(const Reader& reader);
+    /// Otherwise `noteLine` has nothing to do for a line that is not indented.
+    bool isInBlock() const { return blockLine_ != 0 || isRuled_; }
 
 private:
     struct HeldLine {

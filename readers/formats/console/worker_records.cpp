@@ -31,6 +31,9 @@ WorkerRecords::ShapeState& WorkerRecords::tally(const ShapedLine& line, const Lo
         state.example = line.text.substr(0, longestExample);
         state.exampleLine = line.number;
         state.tracks.resize(line.shape.meaning().values.size());
+        for (const ShapeMeaning::Value& value : line.shape.meaning().values)
+            state.namesHash =
+                mixedIn(state.namesHash + std::hash<std::string>{}(value.name), static_cast<int>(value.mode));
         const LogLessons& lessons = context.lessons;
         if (const auto known = lessons.falseCounts.find(line.shape.key()); known != lessons.falseCounts.end())
             state.falseCounts = known->second;
@@ -123,11 +126,9 @@ void WorkerRecords::readWithinPass(const ShapedLine& line, const LogSink& sink, 
 bool WorkerRecords::isDouble(const ShapedLine& line, ShapeState& state, const LogMoment& moment, bool repeatsItself,
                              LogContext& context) {
     if (moment.origin == Origin::PrintedStep || state.isOfParts) return false;
-    LastRecord record{line.shape.id(), 0, moment.step};
+    LastRecord record{line.shape.id(), state.namesHash, moment.step};
     for (const ShapeMeaning::Value& value : line.shape.meaning().values)
-        record.hash = mixedIn(record.hash + value.name.size() + static_cast<std::size_t>(value.mode),
-                              line.numbers[value.number].value) +
-                      std::hash<std::string>{}(value.name);
+        record.hash = mixedIn(record.hash, line.numbers[value.number].value);
     const std::optional<LastRecord> before = std::exchange(lastRecord_, record);
     if (repeatsItself && state.lastStep == moment.step) {
         // Several ranks or handlers print every line. Otherwise equal values are a coincidence, and both count.

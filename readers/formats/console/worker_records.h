@@ -48,7 +48,7 @@ private:
     struct ShapeState : Tally {
         std::size_t falseCounts = 0;
         LogLessons::PassCount passCount = LogLessons::PassCount::Step;
-        std::uint64_t lastHash = 0;
+        std::uint64_t lastHash = 0, namesHash = 0;
         std::size_t records = 0, stepChanges = 0;
         std::optional<std::int64_t> lastStep;
 
