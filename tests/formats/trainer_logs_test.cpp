@@ -246,6 +246,11 @@ private slots:
             "eval val_loss 1:2.5");
         row("a bar like Keras's without a loss", "iter 10 loss 2.5\n5/5 [======] - 1s 9ms/step - batch_cost: 0.5\n",
             "global loss 10:2.5");
+        row("the last losses of several jobs",
+            "Final loss: 1.5\nTest loss: 1.25\nFinal loss: 2.5\nTest loss: 2.25\nFinal loss: 3.5\nTest loss: "
+            "3.25\nFinal loss: 4.5\nTest loss: 4.25\nFinal loss: 5.5\nTest loss: 5.25\nFinal loss: 6.5\nTest loss: "
+            "6.25\n",
+            "");
     }
     void whatIsNoFurtherPoint() { compareRow(); }
 

@@ -24,7 +24,7 @@ std::vector<std::string> cellsOf(std::string_view message) {
     return cells;
 }
 
-std::optional<double> numberIn(std::string_view cell) {
+std::optional<double> numberOfCell(std::string_view cell) {
     return parseDouble(trimmed(cell.substr(0, cell.size() - (cell.ends_with('%') ? 1 : 0))));
 }
 
@@ -32,7 +32,7 @@ bool isRule(std::string_view message) {
     return std::ranges::none_of(message, [](char c) { return isLetter(c) || isDigit(c); });
 }
 
-bool namesMode(std::string_view cell) { return modeAnnouncedBy(cell).has_value(); }
+bool headsMode(std::string_view cell) { return modeAnnouncedBy(cell).has_value(); }
 bool headsScores(std::string_view cell) { return namesMeasure(cell) || isOneOf(cell, {"ap", "ap50"}); }
 
 }  // namespace
@@ -46,7 +46,7 @@ bool ResultTable::noteHeader(std::string_view message) {
     std::vector<std::string> cells = cellsOf(message);
     const auto isCounter = [](const std::string& cell) { return counterKeyOf(cell, false).has_value(); };
     if (cells.size() < 2 || std::ranges::any_of(cells, isCounter)) return false;
-    const bool hasModes = std::ranges::count_if(cells, namesMode) >= 2;
+    const bool hasModes = std::ranges::count_if(cells, headsMode) >= 2;
     if (!hasModes && std::ranges::none_of(cells, headsScores)) return false;
     headings_ = std::move(cells);
     hasModesAbove_ = hasModes;
@@ -56,7 +56,7 @@ bool ResultTable::noteHeader(std::string_view message) {
 bool ResultTable::takeRow(std::string_view message, std::size_t line) {
     if (isRule(message)) return true;
     const std::vector<std::string> cells = cellsOf(message);
-    const bool hasLabel = !cells.empty() && !numberIn(cells.front());
+    const bool hasLabel = !cells.empty() && !numberOfCell(cells.front());
     // The corner above the labels may be empty.
     const bool lacksCorner = hasLabel && cells.size() == headings_.size() + 1;
     const auto rowMode = hasLabel ? modeAnnouncedBy(cells.front()) : std::nullopt;
@@ -65,7 +65,7 @@ bool ResultTable::takeRow(std::string_view message, std::size_t line) {
     bool hasNumber = false;
     for (std::size_t i = hasLabel ? 1 : 0; i < cells.size(); ++i) {
         const std::string& heading = headings_[lacksCorner ? i - 1 : i];
-        const auto value = numberIn(cells[i]);
+        const auto value = numberOfCell(cells[i]);
         const auto mode = hasModesAbove_ ? modeAnnouncedBy(heading) : rowMode.value_or(Mode::Global);
         if (value && mode && bareRows_ == 0)
             results_.push_back({hasModesAbove_ ? cells.front() : heading, *value, *mode, line});

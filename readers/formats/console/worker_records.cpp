@@ -245,7 +245,10 @@ void WorkerRecords::addUncounted(const ShapedLine& line, ShapeState& state, cons
         const LogPoints::TrackId track = namesakes_.trackFor({line.shape, value, number, mode}, sink, context);
         // A list of experiments is seldom so long.
         constexpr std::size_t manyPasses = 20;
-        const bool isCurve = isOptimised(value.name) || (isEvaluation(pass_) && passes_ >= manyPasses);
+        const bool isOfTest =
+            (mode == Mode::Test || splitModeMarker(value.name).mode == Mode::Test) && state.lines < manyPasses;
+        const bool isCurve = (isOptimised(value.name) && !isOfTest && !mentionsAny(value.name, {"final"})) ||
+                             (isEvaluation(pass_) && passes_ >= manyPasses);
         if (std::isnan(drawnEpoch_) || context.lessons.barsPlaceNothing || !(value.isMarked || value.isMeasure)) {
             sink.points.addUncounted(sink.builder, track, number, isCurve);
         } else if (!sink.points.addAfterBar(sink.builder, track, number, asStep(drawnEpoch_))) {
