@@ -94,6 +94,7 @@ Result<void> SourceFile::readChecked(const ReadOptions& options) {
         if (!grew || fresh.format != opened_.format) opened_ = std::move(fresh);
     }
     const double tailDue = restDue(file);
+    const bool hasChanged = file.stamp() != stamp_;
     observed_ = stamp_ = file.stamp();
     fingerprint_ = fingerprint;
     const bool holdTail = options.waitForTails && currentTime() < tailDue;
@@ -112,7 +113,26 @@ Result<void> SourceFile::readChecked(const ReadOptions& options) {
     cursor_ = outcome.cursor;
     moreToRead_ = outcome.moreToRead;
     keep(std::move(outcome.content));
+    // Cut and filled again within one tick of the clock, a file shows no change.
+    if (file.shrank()) moreToRead_ = holdTail && hasChanged;
+    if (!moreToRead_ && cursor_ > 0) doubtNewDamage(holdTail);
     return {};
+}
+
+// While a file is being cut, a read may get zeros for what is written again a moment later.
+void SourceFile::doubtNewDamage(bool isBeingWritten) {
+    std::vector<Diagnostic> damage = content_ ? content_->diagnostics : std::vector<Diagnostic>();
+    std::erase_if(damage, [](const Diagnostic& diagnostic) { return diagnostic.mayStillArrive; });
+    // Each doubt costs a whole read, and some writers add a fault with every line.
+    constexpr int mostDoubts = 3;
+    if (damage.empty()) {
+        doubts_ = 0;
+    } else if (isBeingWritten && damage != knownDamage_ && doubts_ < mostDoubts) {
+        ++doubts_;
+        cursor_ = 0;
+        moreToRead_ = true;
+    }
+    knownDamage_ = std::move(damage);
 }
 
 Result<void> SourceFile::readPacked(const InputFile& packed, const ReadOptions& options) {

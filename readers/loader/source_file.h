@@ -56,6 +56,7 @@ private:
     OpenedReader openReader(const Probe& probe, const FormatList& formats);
     /// When the writer of a file that ends in mid-line, or in mid-stream, will have rested.
     double restDue(const InputFile& file) const;
+    void doubtNewDamage(bool isBeingWritten);
     void keepFailure(Diagnostic fault);
     bool onlyGrew(const InputFile& file) const;
     void keep(std::shared_ptr<SourceContent> content);
@@ -73,6 +74,8 @@ private:
     bool moreToRead_ = true;
     bool diskFailed_ = false;  ///< Such a fault can pass without a change to the file.
     std::optional<double> tailDue_;
+    std::vector<Diagnostic> knownDamage_;
+    int doubts_ = 0;  ///< How often it was read again for damage, since it last had none.
 };
 
 }  // namespace trialview

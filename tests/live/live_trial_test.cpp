@@ -152,7 +152,8 @@ private slots:
             scratch.append(eventFileName, std::string_view(bytes).substr(kept));
         }
         const Trial fresh = scratch.load();
-        QVERIFY(followed.waitUntil([&](const Trial& trial) { return differenceOf(trial, fresh).empty(); }));
+        const bool agrees = followed.waitUntil([&](const Trial& trial) { return differenceOf(trial, fresh).empty(); });
+        QVERIFY2(agrees, (differenceOf(*followed.latest(), fresh) + warningsOf(*followed.latest())).c_str());
     }
 
     void theOpenedFolderIsDeletedAndMadeAgain() {
