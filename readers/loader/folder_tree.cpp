@@ -147,7 +147,7 @@ Survey FolderTree::survey(bool waitForTails) {
         totalBytes_ -= std::exchange(folder.surveyedBytes, 0);
         for (const auto& [name, file] : folder.files) {
             folder.surveyedBytes += file->size();
-            if (!file->needsRead(false)) continue;
+            if (!file->needsRead(false) && !file->tailDue()) continue;
             hasMore = true;
             if (const auto due = file->tailDue()) survey.tailDue = std::min(survey.tailDue.value_or(infinity), *due);
             if (!file->needsRead(waitForTails)) continue;

@@ -1,5 +1,7 @@
 #include "readers/loader/source_file.h"
 
+#include <cmath>
+
 #include "readers/storage/crc32c.h"
 #include "readers/storage/gunzip.h"
 #include "readers/storage/limits.h"
@@ -18,7 +20,8 @@ std::uint32_t fingerprintOf(const InputFile& file, std::uint64_t end) {
 }  // namespace
 
 bool SourceFile::needsRead(bool waitForTails) const {
-    return moreToRead_ || observed_ != stamp_ || (tailDue_ && (!waitForTails || currentTime() >= *tailDue_));
+    return moreToRead_ || isDoubtDue() || observed_ != stamp_ ||
+           (tailDue_ && (!waitForTails || currentTime() >= *tailDue_));
 }
 
 bool SourceFile::read(const ReadOptions& options) {
@@ -48,6 +51,7 @@ void SourceFile::keepFailure(Diagnostic fault) {
     cursor_ = 0;
     moreToRead_ = false;
     tailDue_.reset();
+    doubtDue_.reset();
     fault.file = path_.string();
     if (content_ && content_->diagnostics == std::vector{fault}) return;
     auto content = std::make_shared<SourceContent>(content_ ? *content_ : SourceContent{});
@@ -86,7 +90,10 @@ Result<void> SourceFile::readChecked(const ReadOptions& options) {
 
     // Taken before anything else is read, so that a rewrite from now on shows at the next read.
     const std::uint32_t fingerprint = fingerprintOf(file, file.size());
-    const bool grew = onlyGrew(file);
+    const bool isDoubted = isDoubtDue();
+    if (isDoubted) ++doubts_;
+    const bool grew = !isDoubted && onlyGrew(file);
+    if (!grew) doubtDue_.reset();
     // A short file's format can still turn out to be another: a first line alone may not tell.
     if (!grew || (stamp_.size < limits::sniffBytes && file.size() > stamp_.size)) {
         OpenedReader fresh =
@@ -98,6 +105,7 @@ Result<void> SourceFile::readChecked(const ReadOptions& options) {
     observed_ = stamp_ = file.stamp();
     fingerprint_ = fingerprint;
     const bool holdTail = options.waitForTails && currentTime() < tailDue;
+    const bool isBeingWritten = options.isFollowed && currentTime() < tailDue;
     ReadOutcome outcome;
     if (opened_.reader)
         outcome = opened_.reader->read({file, options.budget, options.threads, holdTail, options.stop, content_.get()});
@@ -114,8 +122,8 @@ Result<void> SourceFile::readChecked(const ReadOptions& options) {
     moreToRead_ = outcome.moreToRead;
     keep(std::move(outcome.content));
     // Cut and filled again within one tick of the clock, a file shows no change.
-    if (file.shrank()) moreToRead_ = holdTail && hasChanged;
-    if (!moreToRead_ && cursor_ > 0) doubtNewDamage(holdTail);
+    if (file.shrank()) moreToRead_ = isBeingWritten && hasChanged;
+    if (!moreToRead_ && cursor_ > 0) doubtNewDamage(isBeingWritten);
     return {};
 }
 
@@ -123,14 +131,12 @@ Result<void> SourceFile::readChecked(const ReadOptions& options) {
 void SourceFile::doubtNewDamage(bool isBeingWritten) {
     std::vector<Diagnostic> damage = content_ ? content_->diagnostics : std::vector<Diagnostic>();
     std::erase_if(damage, [](const Diagnostic& diagnostic) { return diagnostic.mayStillArrive; });
-    // Each doubt costs a whole read, and some writers add a fault with every line.
-    constexpr int mostDoubts = 3;
     if (damage.empty()) {
         doubts_ = 0;
-    } else if (isBeingWritten && damage != knownDamage_ && doubts_ < mostDoubts) {
-        ++doubts_;
-        cursor_ = 0;
-        moreToRead_ = true;
+    } else if (isBeingWritten && damage != knownDamage_ && !doubtDue_) {
+        // Each doubt costs a whole read, and some writers add a fault with every line: each waits twice as long.
+        constexpr double secondWait = 0.05;
+        doubtDue_ = currentTime() + secondWait * (std::exp2(doubts_) - 1);
     }
     knownDamage_ = std::move(damage);
 }

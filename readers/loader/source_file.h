@@ -13,6 +13,8 @@ struct ReadOptions {
     /// Leave a last line without its newline unread while its writer seems to be at work.
     bool waitForTails = false;
     std::stop_token stop;
+    /// The file is followed, so what is wrong with this read would stay until it changes again.
+    bool isFollowed = false;
 };
 
 /// What a file's first bytes showed, as far as a format has looked at them.
@@ -44,8 +46,11 @@ public:
     }
     bool needsRead(bool waitForTails) const;
     std::uint64_t unreadBytes() const { return size() - std::min(size(), cursor_); }
-    /// When a held last line will be read, or a held warning given, even if the file has not grown.
-    std::optional<double> tailDue() const { return tailDue_; }
+    /// When a held last line will be read, a held warning given or damage checked, even if the file has not grown.
+    std::optional<double> tailDue() const {
+        if (!doubtDue_) return tailDue_;
+        return std::min(*doubtDue_, tailDue_.value_or(*doubtDue_));
+    }
 
     /// Faults become diagnostics in the content. Returns whether the content is another.
     bool read(const ReadOptions& options);
@@ -56,6 +61,7 @@ private:
     OpenedReader openReader(const Probe& probe, const FormatList& formats);
     /// When the writer of a file that ends in mid-line, or in mid-stream, will have rested.
     double restDue(const InputFile& file) const;
+    bool isDoubtDue() const { return doubtDue_ && currentTime() >= *doubtDue_; }
     void doubtNewDamage(bool isBeingWritten);
     void keepFailure(Diagnostic fault);
     bool onlyGrew(const InputFile& file) const;
@@ -73,7 +79,7 @@ private:
     std::uint32_t fingerprint_ = 0;  ///< Of the file at the size in `stamp_`.
     bool moreToRead_ = true;
     bool diskFailed_ = false;  ///< Such a fault can pass without a change to the file.
-    std::optional<double> tailDue_;
+    std::optional<double> tailDue_, doubtDue_;
     std::vector<Diagnostic> knownDamage_;
     int doubts_ = 0;  ///< How often it was read again for damage, since it last had none.
 };

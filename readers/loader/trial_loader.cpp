@@ -66,8 +66,12 @@ bool TrialLoader::advance(const Allowance& allowance, const std::stop_token& sto
     for (const auto& root : roots_) changed = root->tree().scan(deadline(), stop) || changed;
     lastScanTime_ = Clock::now() - started;
 
-    ReadOptions options{
-        *options_.formats, options_.patterns, allowance.bytes, 1, options_.waitForTails && !readHeldTails, stop};
+    ReadOptions options{.formats = *options_.formats,
+                        .patterns = options_.patterns,
+                        .budget = allowance.bytes,
+                        .waitForTails = options_.waitForTails && !readHeldTails,
+                        .stop = stop,
+                        .isFollowed = options_.waitForTails};
     std::vector<FileToRead> files = survey(options.waitForTails);
     if (files.empty()) return changed;
     // What surely gives a chart comes first. Which files the bytes suffice for is settled before threads race for them.

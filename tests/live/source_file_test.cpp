@@ -26,7 +26,7 @@ private slots:
         const fs::path path = scratch.write(eventFileName, "");
         const Storage storage(scratch.path(), builtInFormats().filter());
         SourceFile file(storage, path, Weight{}, false);
-        const ReadOptions options{.formats = builtInFormats(), .waitForTails = true};
+        const ReadOptions options{.formats = builtInFormats(), .isFollowed = true};
         file.read(options);
 
         scratch.write(eventFileName, zeroed);
@@ -41,6 +41,30 @@ private slots:
         file.read(options);
         QCOMPARE(file.content()->diagnostics.empty(), heals);
         QVERIFY(!file.needsRead(true));
+    }
+
+    void damageUponDamageIsStillDoubted() {
+        const ScratchFolder scratch;
+        const std::string whole = scalarRecords("loss", 0, 1000);
+        const fs::path path = scratch.write(eventFileName, "");
+        const Storage storage(scratch.path(), builtInFormats().filter());
+        SourceFile file(storage, path, Weight{}, false);
+        const ReadOptions options{.formats = builtInFormats(), .isFollowed = true};
+        file.read(options);
+
+        for (std::size_t cut = 1; cut <= 4; ++cut) {
+            scratch.write(eventFileName, std::string(whole).replace(cut * whole.size() / 5, 100, 100, '\0'));
+            if (cut > 1) QTRY_VERIFY(file.needsRead(true));
+            file.read(options);
+            QVERIFY(!file.content()->diagnostics.empty());
+        }
+        const auto modified = fs::last_write_time(path);
+        scratch.write(eventFileName, whole);
+        fs::last_write_time(path, modified);
+        QVERIFY(file.tailDue().has_value());
+        QTRY_VERIFY(file.needsRead(true));
+        file.read(options);
+        QVERIFY(file.content()->diagnostics.empty());
     }
 };
 
