@@ -120,4 +120,19 @@ Points withoutRepeats(Points points, BlockMemo* memo) {
     return result;
 }
 
+ValuesAtStep valuesAt(const Points& points, std::int64_t step) {
+    ValuesAtStep found;
+    std::uint64_t first = 0;
+    for (const BlockPtr& block : points.blocks()) {
+        if (!block->steps.contains(static_cast<double>(step))) continue;
+        for (std::size_t i = 0; i < block->size; ++i) {
+            if (block->step.integerAt(i) != step) continue;
+            const auto bits = std::bit_cast<std::uint64_t>(block->value.at(i));
+            if (found.count++ == 0) first = bits;
+            found.differ = found.differ || bits != first;
+        }
+    }
+    return found;
+}
+
 }  // namespace trialview

@@ -10,4 +10,12 @@ class BlockMemo;
 /// shared, not copied.
 Points withoutRepeats(Points points, BlockMemo* memo = nullptr);
 
+struct ValuesAtStep {
+    std::size_t count = 0;
+    bool differ = false;
+};
+
+/// Looks through every block whose range has the step.
+ValuesAtStep valuesAt(const Points& points, std::int64_t step);
+
 }  // namespace trialview

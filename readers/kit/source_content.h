@@ -26,6 +26,8 @@ struct ScalarTrack {
     bool stepIsBorrowed = false;
     /// Several measurements share a step, as where only the epoch is known: equal ones are no copies of each other.
     bool repeatsAreReal = false;
+    /// The file comes to a step again with other values, as a sweep does: those that are equal are no copies either.
+    bool measuresAgain = false;
     /// Set where the file itself records what was known of the series' starts.
     std::shared_ptr<const StepEvidence> evidence;
 };

@@ -77,6 +77,7 @@ bool hasRealRepeats(const ScalarTrack& track) {
 struct GatheredSeries : SourcedSeries {
     SeriesFile firstFile;
     std::vector<SeriesFile> files;  ///< Empty while there is only the first, as is usual.
+    bool measuresAgain = false;
 
     /// A log may print a series in two kinds of line, of which only one names the mode. Neither is a later start.
     void mergeTracksOfOneFile(std::deque<Points>& merged, BlockMemo& memo) {
@@ -93,6 +94,7 @@ struct GatheredSeries : SourcedSeries {
     }
 
     void joinFiles(const StartFinder& finder, BlockMemo& memo) {
+        const bool keepsRepeats = repeatsAreReal || measuresAgain;
         if (files.empty()) {
             starts = finder.startsIn({&firstFile, 1});
         } else {
@@ -101,10 +103,10 @@ struct GatheredSeries : SourcedSeries {
             orderAsWritten(files);
             starts = finder.startsIn(files);
             recordedEvidence = nullptr;
-            points = repeatsAreReal ? joinedFiles(files, memo) : Points();
-            for (std::size_t i = 0; !repeatsAreReal && i < files.size(); ++i) points.append(*files[i].points);
+            points = keepsRepeats ? joinedFiles(files, memo) : Points();
+            for (std::size_t i = 0; !keepsRepeats && i < files.size(); ++i) points.append(*files[i].points);
         }
-        if (!repeatsAreReal) points = withoutRepeats(std::move(points), &memo);
+        if (!keepsRepeats) points = withoutRepeats(std::move(points), &memo);
     }
 };
 
@@ -151,6 +153,7 @@ std::vector<SourcedSeries> gatherScalars(const std::vector<Placement>& parts, co
                 series.files.push_back({&part, &track.points});
             }
             series.repeatsAreReal = series.repeatsAreReal || hasRealRepeats(track);
+            series.measuresAgain = series.measuresAgain || track.measuresAgain;
             series.stepIsBorrowed = (first || series.stepIsBorrowed) && track.stepIsBorrowed;
             series.epochOffset = first || series.epochOffset == track.epochOffset ? track.epochOffset : std::nullopt;
         }

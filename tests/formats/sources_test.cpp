@@ -50,6 +50,30 @@ private slots:
                       "global lr 0:0.1 0:0.1 0:0.1");
     }
 
+    void equalValuesOfJobsInOneTableAllStay() {
+        const std::string sweep = "epoch,loss,acc\n0,0.9,0.5\n1,0.8,0.75\n0,0.7,0.5\n1,0.6,0.75\n";
+        COMPARE_LINES(Loaded(Files{{"a.csv", sweep}, {"b.csv", sweep}}).scalars(),
+                      "global acc 0:0.5 1:0.75 0:0.5 1:0.75", "global loss 0:0.9 1:0.8 0:0.7 1:0.6");
+        COMPARE_LINES(Loaded("m.csv", "step,acc\n1,0.5\n1,0.25\n1,0.5\n").scalars(), "global acc 1:0.5 1:0.25 1:0.5");
+        const std::string first = R"({"step": 1, "acc": 0.5})"
+                                  "\n";
+        COMPARE_LINES(Loaded("m.jsonl", first +
+                                            R"({"step": 2, "acc": 0.75})"
+                                            "\n" +
+                                            first +
+                                            R"({"step": 2, "acc": 1})"
+                                            "\n" +
+                                            first)
+                          .scalars(),
+                      "global acc 1:0.5 2:0.75 1:0.5 2:1 1:0.5");
+    }
+
+    void rowsThatAreAllWrittenAgainAreCopies() {
+        const std::string rows = "0,0.9,0.5\n1,0.8,0.75\n";
+        COMPARE_LINES(Loaded("m.csv", "epoch,loss,acc\n" + rows + rows).scalars(), "global acc 0:0.5 1:0.75",
+                      "global loss 0:0.9 1:0.8");
+    }
+
     void valuesOfDifferentEpochsAreNoCopies() {
         COMPARE_LINES(Loaded("m.csv", "epoch,step,lr\n0,1,0.1\n1,1,0.1\n1,1,0.1\n").scalars(), "global lr 1:0.1 1:0.1");
     }

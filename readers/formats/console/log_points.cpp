@@ -3,6 +3,7 @@
 #include <set>
 
 #include "model/naming/roles.h"
+#include "model/series/repeats.h"
 #include "readers/formats/console/short_text.h"
 
 namespace trialview {
@@ -112,16 +113,8 @@ bool LogPoints::contradicts(TrackId track, std::int64_t step, double value) cons
 bool LogPoints::holdsSeveralStarts(ContentBuilder& builder) const {
     return std::ranges::any_of(revisits_, [&](const auto& revisit) {
         const auto [track, step] = revisit;
-        std::vector<std::uint64_t> values;
-        for (const BlockPtr& block : builder.track(track).points.blocks()) {
-            if (!block->steps.contains(static_cast<double>(step))) continue;
-            for (std::size_t i = 0; i < block->size; ++i) {
-                if (block->step.integerAt(i) == step)
-                    values.push_back(std::bit_cast<std::uint64_t>(block->value.at(i)));
-            }
-        }
-        const bool isCopy =
-            values.size() > 1 && std::ranges::adjacent_find(values, std::not_equal_to()) == values.end();
+        const ValuesAtStep values = valuesAt(builder.track(track).points, step);
+        const bool isCopy = values.count > 1 && !values.differ;
         return isShown(track) && !isCopy;
     });
 }

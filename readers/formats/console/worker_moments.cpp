@@ -267,6 +267,9 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
         if (std::isnan(latestEpoch_) && count == nullptr) weighDoubt(line, state, namesEpoch, context);
         if (namesEpoch) noteEpoch(line, ownEpoch, context);
     }
+    // Until it is trusted, what stands under a line that counts the job would go to the step of an earlier heading.
+    if (count != nullptr && count->rank >= Rank::Job && stepsAreReal_ && std::isnan(latestEpoch_))
+        weighDoubt(line, state, isTrusted, context);
     if (count == nullptr) {
         if (std::isnan(ownEpoch))
             return context.isEstimators && meaning.isLoggersSentence ? std::nullopt : latestMoment();

@@ -113,6 +113,7 @@ private:
             kept.points.append(std::move(track.points));
             track.points = std::move(kept.points);
             track.repeatsAreReal = track.repeatsAreReal || kept.repeatsAreReal;
+            track.measuresAgain = track.measuresAgain || kept.measuresAgain;
             kept = std::move(track);
         }
     }

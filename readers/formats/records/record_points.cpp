@@ -1,5 +1,6 @@
 #include "readers/formats/records/record_points.h"
 
+#include "model/series/repeats.h"
 #include "readers/kit/conventions.h"
 
 namespace trialview {
@@ -226,11 +227,19 @@ void RecordPoints::noteSharedStep(Track& track, std::int64_t step) {
 }
 
 inline void RecordPoints::addPoint(Track& track, double value, const Head& head, ContentBuilder& builder) {
+    const auto bits = std::bit_cast<std::uint64_t>(value);
     if (track.lastStep && head.step > *track.lastStep) {
         track.hasRisen = true;
     } else if (track.lastStep && !mustRestart_) {
         noteSharedStep(track, head.step);
+        track.differsAtOneStep = track.differsAtOneStep || (head.step == track.lastStep && bits != track.lastBits);
     }
+    if (head.step > track.highestStep) {
+        track.highestStep = head.step;
+    } else if (head.step != track.lastStep && std::has_single_bit(++track.pointsBehind)) {
+        revisits_.emplace_back(track.id, head.step);
+    }
+    track.lastBits = bits;
     track.lastStep = head.step;
     track.hasOwnSteps = track.hasOwnSteps || head.hasOwnStep;
     builder.add(track.id, head.step, value, head.epoch, head.time);
@@ -266,10 +275,15 @@ bool RecordPoints::add(Fields fields, ContentBuilder& builder) {
 void RecordPoints::finish(ContentBuilder& builder) const {
     if (setup_.plan.axis == RecordPlan::Axis::RowNumber)
         builder.facts().assumptions = {"no counter, so rows are numbered from 0"};
+    if (!revisits_.empty()) builder.flush();
+    const bool ranAgain = std::ranges::any_of(revisits_, [&](const auto& revisit) {
+        return valuesAt(builder.track(revisit.first).points, revisit.second).differ;
+    });
     for (const Track& track : tracks_) {
         ScalarTrack& made = builder.track(track.id);
         if (!latestStep_) made.epochOffset = 0;
         made.repeatsAreReal = track.sharesSteps && !track.hasOwnSteps;
+        made.measuresAgain = track.differsAtOneStep || (ranAgain && track.pointsBehind > 0);
     }
 }
 

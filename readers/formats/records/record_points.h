@@ -49,7 +49,10 @@ private:
     struct Track {
         ContentBuilder::TrackId id = 0;
         std::optional<std::int64_t> lastStep;
-        bool hasOwnSteps = false, sharesSteps = false, hasRisen = false;
+        std::int64_t highestStep = std::numeric_limits<std::int64_t>::min();
+        std::uint64_t lastBits = 0;
+        std::size_t pointsBehind = 0;
+        bool hasOwnSteps = false, sharesSteps = false, hasRisen = false, differsAtOneStep = false;
     };
     struct Key {
         std::string name;
@@ -96,6 +99,8 @@ private:
     TextMap<std::size_t> keyPositions_;
     std::vector<std::size_t> slots_;  ///< The keys of the record before, which the next one mostly repeats.
     std::vector<Track> tracks_;
+    /// A sample of the steps that a track came back to.
+    std::vector<std::pair<ContentBuilder::TrackId, std::int64_t>> revisits_;
     std::unordered_map<ContentBuilder::TrackId, std::size_t> trackPositions_;
     std::string label_;
     TextMap<std::size_t> labels_;
