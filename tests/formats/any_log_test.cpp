@@ -352,6 +352,14 @@ private slots:
 
     void whatLaterLinesShow_data() {
         addColumns();
+        row("a later job that prints its epoch as a heading",
+            "Epoch 1 | Loss: 0.9\nEpoch 2 | Loss: 0.8\nEpoch 1\nLoss: 0.7\nEpoch 2\nLoss: 0.6\nEpoch 3\nLoss: 0.5\n",
+            "global Loss 1:0.9 2:0.8 1:0.7 2:0.6 3:0.5");
+        row("results under the job's counter, after lines of progress",
+            "step: 8\nstep: 9\nglobal step 10 learning rate 0.5\n  train cost 4.5\nstep: 19\n"
+            "global step 20 learning rate 0.25\n  train cost 3.5\nstep: 29\nglobal step 30 learning rate 0.125\n  "
+            "train cost 2.5\n",
+            "global learning rate 10:0.5 20:0.25 30:0.125; train train cost 10:4.5 20:3.5 30:2.5");
         row("any key that rises evenly",
             "seen: 0, loss: 5.5\nseen: 8, loss: 4.5\nseen: 16, loss: 3.5\nseen: 24, loss: 2.5\nseen: 32, loss: 1.5\n",
             "global loss 0:5.5 8:4.5 16:3.5 24:2.5 32:1.5");

@@ -18,6 +18,7 @@ struct LogLessons {
     std::set<std::string> shapesOfParts;         ///< They come once for each class or client.
     std::set<std::string> believedShapes;        ///< Their counter was doubted at first, while results came under it.
     std::set<std::string> shapesPrintedOnce;     ///< Their first two lines were equal by chance.
+    std::set<std::string> continuingShapes;      ///< They have no counter, and carry on a curve of lines that had one.
     std::set<std::string> countersWithinEpochs;  ///< By their words.
     std::map<std::string, std::size_t> falseCounts;  ///< By shape: how many of its likeliest counters do not rise.
     std::map<std::string, PassCount> passCounts;     ///< By shape.

@@ -147,6 +147,19 @@ bool WorkerRecords::isDouble(const ShapedLine& line, ShapeState& state, const Lo
     return isEcho;
 }
 
+// A later job in the same log may print its counter as a heading: step after step, only this line has the value.
+bool WorkerRecords::continuesCurve(const ShapedLine& line, ShapeState& state, std::size_t pointsOfCurve,
+                                   LogContext& context) const {
+    if (!isUnderHeading_) return false;
+    if (context.lessons.continuingShapes.contains(line.shape.key())) return true;
+    if (std::exchange(state.summedPoints, pointsOfCurve) != pointsOfCurve) state.summedSince = state.stepChanges;
+    constexpr std::size_t fewestSteps = 2;
+    if (state.stepChanges < state.summedSince + fewestSteps) return false;
+    context.lessons.continuingShapes.insert(line.shape.key());
+    context.noteLesson();
+    return true;
+}
+
 void WorkerRecords::watchParts(const ShapedLine& line, ShapeState& state, const LogMoment& moment,
                                LogContext& context) const {
     const double part = line.numbers[line.shape.meaning().part.value_or(Count{}).number].value;
@@ -217,7 +230,9 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
                                    context);
             LogPoints::Standing& standing = sink.points.standingOf(found);
             // Such a line is a summary or a setting, and no further point of the curve.
-            if (!isCounted && standing.isCounted && standing.isProven) continue;
+            if (!isCounted && standing.isCounted && standing.isProven &&
+                !(value.isMeasure && continuesCurve(line, state, sink.points.countOf(found), context)))
+                continue;
             standing.isCounted = standing.isCounted || isCounted;
             standing.mayBeEstimators = isCounted && meaning.special != Special::EstimatorEvaluation;
             track = found;

@@ -71,6 +71,8 @@ private:
         bool isBelieved = false, isOfParts = false;
         std::optional<std::size_t> doubtedSince;  ///< How many results without a step had come by then.
         std::optional<double> lastPart;           ///< Its fold, or its class.
+        /// While it is taken for a summary: the size of its curve, and `stepChanges` when that was new.
+        std::size_t summedPoints = 0, summedSince = 0;
 
         /// A few ids in brackets may rise too, but not evenly.
         bool countsSteadily(const ShapeMeaning::Count& count) const {
@@ -105,6 +107,8 @@ private:
     std::optional<LogMoment> latestMoment() const;
     bool isDouble(const ShapedLine& line, ShapeState& state, const LogMoment& moment, bool repeatsItself,
                   LogContext& context);
+    bool continuesCurve(const ShapedLine& line, ShapeState& state, std::size_t pointsOfCurve,
+                        LogContext& context) const;
     void watchParts(const ShapedLine& line, ShapeState& state, const LogMoment& moment, LogContext& context) const;
     LogPoints::TrackId trackFor(const ShapedLine& line, const ShapeState& state, Namesakes::Use use,
                                 const LogSink& sink, LogContext& context);
