@@ -352,6 +352,11 @@ private slots:
 
     void whatLaterLinesShow_data() {
         addColumns();
+        row("an equal value on another kind of line, among many of one step",
+            "Episode 1/2\ntime: 0 Sell: reward:0.5\ntime: 1 Sell: reward:1.5\ntime: 2 Sell: reward:2.5\n"
+            "time: 3 Sell: reward:3.5\ntime: 4 Sell: reward:4.5\ntime: 5 Buy: reward:4.5\nEpisode 2/2\ntime: 0 Sell: "
+            "reward:5.5\n",
+            "global reward 1:0.5 1:1.5 1:2.5 1:3.5 1:4.5 1:4.5 2:5.5; global time 1:0 1:1 1:2 1:3 1:4 1:5 2:0");
         row("a later job that prints its epoch as a heading",
             "Epoch 1 | Loss: 0.9\nEpoch 2 | Loss: 0.8\nEpoch 1\nLoss: 0.7\nEpoch 2\nLoss: 0.6\nEpoch 3\nLoss: 0.5\n",
             "global Loss 1:0.9 2:0.8 1:0.7 2:0.6 3:0.5");

@@ -71,7 +71,9 @@ void LogPoints::add(ContentBuilder& builder, TrackId id, double value, const Log
     const auto bits = std::bit_cast<std::uint64_t>(value);
     const auto epochBits = std::bit_cast<std::uint64_t>(moment.epoch);
     const bool repeats = state.lastStep == moment.step && state.lastBits == bits && state.lastEpochBits == epochBits;
-    if (!isNew && repeats && !moment.sharesStep) return;
+    // Where most points share their step, another kind of line with the same value is one more of them.
+    const bool isOneOfMany = track.repeatsAreReal && track.stepIsBorrowed && state.pointsStacked * 2 > state.count;
+    if (!isNew && repeats && !moment.sharesStep && !isOneOfMany) return;
     state.pointsStacked += !isNew && moment.step == state.lastStep && state.lastEpochBits == epochBits ? 1 : 0;
     if (isNew || moment.step >= state.highestStep) {
         state.highestStep = moment.step;
