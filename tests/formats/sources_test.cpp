@@ -55,17 +55,13 @@ private slots:
         COMPARE_LINES(Loaded(Files{{"a.csv", sweep}, {"b.csv", sweep}}).scalars(),
                       "global acc 0:0.5 1:0.75 0:0.5 1:0.75", "global loss 0:0.9 1:0.8 0:0.7 1:0.6");
         COMPARE_LINES(Loaded("m.csv", "step,acc\n1,0.5\n1,0.25\n1,0.5\n").scalars(), "global acc 1:0.5 1:0.25 1:0.5");
-        const std::string first = R"({"step": 1, "acc": 0.5})"
-                                  "\n";
-        COMPARE_LINES(Loaded("m.jsonl", first +
-                                            R"({"step": 2, "acc": 0.75})"
-                                            "\n" +
-                                            first +
-                                            R"({"step": 2, "acc": 1})"
-                                            "\n" +
-                                            first)
-                          .scalars(),
-                      "global acc 1:0.5 2:0.75 1:0.5 2:1 1:0.5");
+        const std::string records = R"({"step": 1, "acc": 0.5}
+{"step": 2, "acc": 0.75}
+{"step": 1, "acc": 0.5}
+{"step": 2, "acc": 1}
+{"step": 1, "acc": 0.5}
+)";
+        COMPARE_LINES(Loaded("m.jsonl", records).scalars(), "global acc 1:0.5 2:0.75 1:0.5 2:1 1:0.5");
     }
 
     void rowsThatAreAllWrittenAgainAreCopies() {

@@ -8,6 +8,31 @@
 using namespace trialview;
 using namespace trialview::testing;
 
+namespace {
+
+/// An event file that has been read once, while it was empty.
+struct FollowedFile {
+    FollowedFile() { read(); }
+
+    void read() { file.read({.formats = builtInFormats(), .isFollowed = true}); }
+    bool isDamaged() const { return !file.content()->diagnostics.empty(); }
+    std::string zeroedAt(std::size_t offset) const { return std::string(whole).replace(offset, 100, 100, '\0'); }
+    void write(const std::string& bytes) const { scratch.write(eventFileName, bytes); }
+    /// With bytes of the same size, the file's size and time show no change.
+    void writeUnnoticed(const std::string& bytes) const {
+        const auto modified = fs::last_write_time(file.path());
+        write(bytes);
+        fs::last_write_time(file.path(), modified);
+    }
+
+    std::string whole = scalarRecords("loss", 0, 1000);
+    ScratchFolder scratch;
+    Storage storage{scratch.path(), builtInFormats().filter()};
+    SourceFile file{storage, scratch.write(eventFileName, ""), Weight{}, false};
+};
+
+}  // namespace
+
 class SourceFileTest : public QObject {
     Q_OBJECT
 
@@ -20,51 +45,32 @@ private slots:
 
     void newDamageIsReadOnceMore() {
         QFETCH(const bool, heals);
-        const ScratchFolder scratch;
-        const std::string whole = scalarRecords("loss", 0, 1000);
-        const std::string zeroed = std::string(whole).replace(whole.size() / 2, 100, 100, '\0');
-        const fs::path path = scratch.write(eventFileName, "");
-        const Storage storage(scratch.path(), builtInFormats().filter());
-        SourceFile file(storage, path, Weight{}, false);
-        const ReadOptions options{.formats = builtInFormats(), .isFollowed = true};
-        file.read(options);
+        FollowedFile followed;
+        const std::string zeroed = followed.zeroedAt(followed.whole.size() / 2);
+        followed.write(zeroed);
+        followed.read();
+        QVERIFY(followed.isDamaged());
+        QVERIFY(followed.file.needsRead(true));
 
-        scratch.write(eventFileName, zeroed);
-        file.read(options);
-        QVERIFY(!file.content()->diagnostics.empty());
-        QVERIFY(file.needsRead(true));
-
-        // The file's size and time show no change.
-        const auto modified = fs::last_write_time(path);
-        scratch.write(eventFileName, heals ? whole : zeroed);
-        fs::last_write_time(path, modified);
-        file.read(options);
-        QCOMPARE(file.content()->diagnostics.empty(), heals);
-        QVERIFY(!file.needsRead(true));
+        followed.writeUnnoticed(heals ? followed.whole : zeroed);
+        followed.read();
+        QCOMPARE(followed.isDamaged(), !heals);
+        QVERIFY(!followed.file.needsRead(true));
     }
 
     void damageUponDamageIsStillDoubted() {
-        const ScratchFolder scratch;
-        const std::string whole = scalarRecords("loss", 0, 1000);
-        const fs::path path = scratch.write(eventFileName, "");
-        const Storage storage(scratch.path(), builtInFormats().filter());
-        SourceFile file(storage, path, Weight{}, false);
-        const ReadOptions options{.formats = builtInFormats(), .isFollowed = true};
-        file.read(options);
-
+        FollowedFile followed;
         for (std::size_t cut = 1; cut <= 4; ++cut) {
-            scratch.write(eventFileName, std::string(whole).replace(cut * whole.size() / 5, 100, 100, '\0'));
-            if (cut > 1) QTRY_VERIFY(file.needsRead(true));
-            file.read(options);
-            QVERIFY(!file.content()->diagnostics.empty());
+            followed.write(followed.zeroedAt(cut * followed.whole.size() / 5));
+            if (cut > 1) QTRY_VERIFY(followed.file.needsRead(true));
+            followed.read();
+            QVERIFY(followed.isDamaged());
         }
-        const auto modified = fs::last_write_time(path);
-        scratch.write(eventFileName, whole);
-        fs::last_write_time(path, modified);
-        QVERIFY(file.tailDue().has_value());
-        QTRY_VERIFY(file.needsRead(true));
-        file.read(options);
-        QVERIFY(file.content()->diagnostics.empty());
+        followed.writeUnnoticed(followed.whole);
+        QVERIFY(followed.file.tailDue().has_value());
+        QTRY_VERIFY(followed.file.needsRead(true));
+        followed.read();
+        QVERIFY(!followed.isDamaged());
     }
 };
 

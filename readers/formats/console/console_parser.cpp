@@ -12,12 +12,16 @@ bool isRecord(const ShapeMeaning& meaning) {
     return !meaning.values.empty() && meaning.hasCounter() && meaning.special != ShapeMeaning::Special::TrainerDict;
 }
 
+bool mayBeOfClassTable(std::string_view message) {
+    return message.starts_with("all ") || message.starts_with("Class ") || message.starts_with("classes ");
+}
+
+bool hasNoFields(const ShapeMeaning& meaning) { return meaning.values.empty() && !meaning.hasCounter(); }
+
 /// Whether a line begins as no row or title of a layout does, whatever came before it.
 bool isOfNoLayout(std::string_view message) {
-    constexpr std::array<std::string_view, 4> openings{"all ", "Class ", "classes ", "batch_input/"};
     return message.find_first_not_of("-=*") == std::string_view::npos ||
-           (isLetter(message.front()) &&
-            std::ranges::none_of(openings, [&](auto opening) { return message.starts_with(opening); }));
+           (isLetter(message.front()) && !mayBeOfClassTable(message) && !message.starts_with("batch_input/"));
 }
 
 /// The lines that had the shape of a record, with their numbers.
@@ -99,8 +103,7 @@ bool ConsoleParser::readPlain(const TextLine& raw) {
 
 void ConsoleParser::notePlain(const LineShape& shape) {
     const ShapeMeaning& meaning = shape.meaning();
-    const bool mayBeHeader = meaning.values.empty() && !meaning.hasCounter() &&
-                             (shape.id() >= isNoHeader_.size() || !isNoHeader_[shape.id()]);
+    const bool mayBeHeader = hasNoFields(meaning) && !isNoHeader(shape);
     if (shape.key().empty() || mayBeHeader || meaning.special != ShapeMeaning::Special::None) return;
     plainShapes_.resize(std::max(plainShapes_.size(), shape.id() + 1));
     plainShapes_[shape.id()] = true;
@@ -182,7 +185,7 @@ bool ConsoleParser::readByLayout(std::string_view message, Worker& worker, const
         return true;
     }
     closeBox(worker, sink);
-    if (message.starts_with("all ") || message.starts_with("Class ") || message.starts_with("classes ")) {
+    if (mayBeOfClassTable(message)) {
         closeBar(worker, sink);
         columns_.noteClassHeader(message);
         if (!columns_.readClassRow(message, fields_)) return false;
@@ -209,7 +212,7 @@ const LineShape* ConsoleParser::shapeOf(const Line& line) {
 
 void ConsoleParser::noteHeader(const Line& line, std::string_view message, const LineShape* shape, Worker& worker) {
     const bool lasts = shape != nullptr && !shape->key().empty();
-    if (lasts && shape->id() < isNoHeader_.size() && isNoHeader_[shape->id()]) return;
+    if (lasts && isNoHeader(*shape)) return;
     const bool hasNumbers = !numbers_.empty() && line.text.data() + numbers_.back().end > message.data();
     if (columns_.noteHeader(message) || (!hasNumbers && worker.results.noteHeader(message)) || !lasts) return;
     isNoHeader_.resize(std::max(isNoHeader_.size(), shape->id() + 1));
@@ -219,8 +222,7 @@ void ConsoleParser::noteHeader(const Line& line, std::string_view message, const
 const LineShape* ConsoleParser::readByShape(const Line& line, std::string_view message, Worker& worker,
                                             const LogSink& sink) {
     const LineShape* shape = shapeOf(line);
-    if (shape == nullptr || (shape->meaning().values.empty() && !shape->meaning().hasCounter()))
-        noteHeader(line, message, shape, worker);
+    if (shape == nullptr || hasNoFields(shape->meaning())) noteHeader(line, message, shape, worker);
     if (shape == nullptr) return nullptr;
     if (shape->meaning().special == ShapeMeaning::Special::TrainerDict) {
         worker.dicts.add(message.substr(message.find('{')), sink);
@@ -349,7 +351,6 @@ bool ConsoleParser::take(LinesAhead& ahead, std::span<const TextLine> lines) {
         const ShapesAhead::Line& line = found.lines[i];
         const std::size_t begin = std::exchange(numbersBegin, line.numbersEnd);
         builder().atLine(lines[i].number);
-        const std::span numbers = std::span(found.numbers).subspan(begin, line.numbersEnd - begin);
         Worker* worker = line.shape != nullptr ? &workerNamed(line.worker) : nullptr;
         // A shape's first line is kept as its example, and needs its clean text.
         if (worker == nullptr || !isPlainlyRead(*worker) || !worker->records.hasSeen(*line.shape)) {
@@ -357,6 +358,7 @@ bool ConsoleParser::take(LinesAhead& ahead, std::span<const TextLine> lines) {
             continue;
         }
         lastWasRow_ = false;
+        const std::span numbers = std::span(found.numbers).subspan(begin, line.numbersEnd - begin);
         readShaped({*line.shape, numbers, {}, lines[i].number}, *worker, sinkFor(line.worker));
     }
     return true;

@@ -71,6 +71,7 @@ private:
     void readClean(const TextLine& raw, CleanLine line);
     bool readBareRow(std::span<const HeaderColumns::Cell> cells);
     bool readByLayout(std::string_view message, Worker& worker, const LogSink& sink);
+    bool isNoHeader(const LineShape& shape) const { return shape.id() < isNoHeader_.size() && isNoHeader_[shape.id()]; }
     void noteHeader(const Line& line, std::string_view message, const LineShape* shape, Worker& worker);
     const LineShape* readByShape(const Line& line, std::string_view message, Worker& worker, const LogSink& sink);
     const LineShape* shapeOf(const Line& line);

@@ -138,12 +138,12 @@ bool countsAt(Characters line, std::size_t word, std::size_t digits) {
     const char joint = line[digits - 1];
     const bool hasJoint = joint == '-' || joint == '_';
     const std::string_view letters = line.text.substr(word, digits - word - (hasJoint ? 1 : 0));
-    if (isOneOf(letters.substr(letters.rfind('_') + 1), {"loss", "acc"}))
-        return !hasJoint && line[end] == '.' && isDigit(line[end + 1]);
+    const std::string_view lastPart = letters.substr(letters.rfind('_') + 1);
+    if (isOneOf(lastPart, {"loss", "acc"})) return !hasJoint && line[end] == '.' && isDigit(line[end + 1]);
     // `step_1=0.5 step_2=0.4` are two fields.
     if (joint == '_') return word == 0 && equalsIgnoringCase(letters, "epoch") && line[end] == ' ';
     if (line[end] == '-' && isLetter(line[end + 1]) && endsInField(line.text.substr(end)))
-        return isOneOf(letters.substr(letters.rfind('_') + 1), {"epoch", "step", "iter", "batch"});
+        return isOneOf(lastPart, {"epoch", "step", "iter", "batch"});
     // Padding runs out: `E 99/500`, `E100/500`.
     const bool hasTotal = line[end] == '/' && isDigit(line[end + 1]) && isOneOf(letters, {"e", "ep", "it", "b"});
     return (hasTotal || isOneOf(letters, {"epoch", "ep", "step", "iter", "iteration", "batch"})) &&

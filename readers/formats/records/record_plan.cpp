@@ -107,9 +107,9 @@ std::optional<RecordPlan> RecordSample::loosePlan() const {
     const auto named = [&](std::string_view name) {
         return std::ranges::find_if(keys_, [&](const Key& key) { return equalsIgnoringCase(key.name, name); });
     };
-    if (named("r") != keys_.end() && named("t") != keys_.end() && named("l") != keys_.end() && named("l")->whole &&
-        named("t")->falls == 0)
-        return RecordPlan{RecordPlan::Axis::RowNumber, named("r")->name};
+    const auto reward = named("r"), length = named("l"), time = named("t");
+    if (reward != keys_.end() && length != keys_.end() && time != keys_.end() && length->whole && time->falls == 0)
+        return RecordPlan{RecordPlan::Axis::RowNumber, reward->name};
     const auto isCurve = [](const Key& key) { return key.numbers > 1 && !key.whole && namesCurve(key.name); };
     const auto curve = std::ranges::find_if(keys_, isCurve);
     const Key* counter = nullptr;
