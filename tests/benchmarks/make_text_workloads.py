@@ -103,6 +103,18 @@ def short_lines() -> Iterator[str]:
             yield f"{mode} Loss: {random.random():.4f} Acc: {random.random():.4f}"
 
 
+def indented_lines() -> Iterator[str]:
+    for epoch in count(1):
+        yield f"Epoch {epoch} of 9999999 took {random.random() * 9:.3f}s"
+        for name in ("training loss", "validation loss", "validation accuracy"):
+            yield f"  {name}: {random.random():.6f}"
+
+
+def prefixed_lines() -> Iterator[str]:
+    for i, line in enumerate(short_lines()):
+        yield f"2024-03-01 12:{i // 60 % 60:02}:{i % 60:02},123 - INFO - {line}"
+
+
 WORKLOADS: dict[str, Callable[[], Iterator[str]]] = {
     "sagemaker/17.json": sagemaker,
     "json-lines/metrics.jsonl": json_lines,
@@ -113,6 +125,8 @@ WORKLOADS: dict[str, Callable[[], Iterator[str]]] = {
     "keras/train.log": keras,
     "hugging-face/train.log": hugging_face,
     "short-lines/train.log": short_lines,
+    "indented-lines/train.log": indented_lines,
+    "prefixed-lines/train.log": prefixed_lines,
 }
 
 

@@ -13,6 +13,13 @@ private slots:
         row("within the epoch",
             "Epoch [1][50/100] loss: 3.0\nEpoch [1][100/100] loss: 2.0\nEpoch [2][50/100] loss: 2.0\n",
             "global loss 50:3 100:2 150:2");
+        row("two bare numbers",
+            "0 0 loss: 3.5\n0 50 loss: 2.5\n0 val acc: 0.5\n1 0 loss: 1.5\n1 50 loss: 0.5\n1 val acc: 0.75\n",
+            "eval val acc 50:0.5 150:0.75; global loss 0:3.5 50:2.5 100:1.5 150:0.5");
+        row("in a bar's label, after a colon",
+            "Epoch: 1: 100%|##| 3/3 [00:04<00:00, 7.2it/s, loss=2.5]\nEpoch: 2: 100%|##| 3/3 [00:04<00:00, 7.2it/s, "
+            "loss=1.5]\n",
+            "global loss 1:2.5 2:1.5");
         row("of samples", "Train Epoch: 1 [0/600 (0%)]\tLoss: 2.5\nTrain Epoch: 2 [0/600 (0%)]\tLoss: 1.5\n",
             "train Loss 0:2.5 600:1.5");
         row("before its noun", "| epoch 1 | 20/ 30 batches | loss 2.5\n| epoch 2 | 20/ 30 batches | loss 1.5\n",
@@ -287,6 +294,14 @@ private slots:
         row("rows of data", "1 setosa 5.1\n2 setosa 4.9\n3 setosa 4.7\n4 setosa 4.6\n", "");
         row("a model",
             "(bn): BatchNorm2d(32, eps=0.001, momentum=0.03)\n(bn): BatchNorm2d(64, eps=0.001, momentum=0.03)\n", "");
+        row("a cost in seconds",
+            "Load cost 1.5 seconds\nLoad cost 2.5 seconds\nLoad cost 1.25 seconds\nLoad cost 3.5 seconds\nLoad cost "
+            "0.5 seconds\n",
+            "");
+        row("a loss under each list of settings",
+            "Epochs: 9\nloss: 1.5\nEpochs: 8\nloss: 2.5\nEpochs: 9\nloss: 0.5\nEpochs: 7\nloss: 3.5\nEpochs: 9\nloss: "
+            "4.5\n",
+            "");
         row("no rise", "7: load=0.5\n3: load=0.7\n9: load=0.2\n1: load=0.4\n0: load=0.1\n", "");
     }
     void otherTextGivesNothing() { compareRow(); }
@@ -311,6 +326,16 @@ private slots:
         row("an evaluation at steps and at epochs",
             "Epoch 1 step 1 val_loss: 4.5\nEpoch 1 step 2 val_loss: 3.5\nEpoch 1 step 3 x=1\nEpoch 1 val_loss: 3.25\n",
             "eval val_loss 1:4.5 2:3.5 3:3.25; global x 3:1");
+        row("an epoch's mean that names its mode",
+            "Epoch 1 step 1 loss: 4.5\nEpoch 1 step 2 loss: 3.5\nTrain: loss: 4.0\nVal: loss: 5.0\n"
+            "Epoch 2 step 3 loss: 2.5\nTrain: loss: 2.25\nVal: loss: 3.0\n",
+            "eval loss 2:5 3:3; global loss 1:4.5 2:3.5 3:2.5; train loss 2:4 3:2.25");
+        row("an evaluation once training is over",
+            "Epoch 1\nloss: 3.5 | val acc: 0.25\nEpoch 2\nloss: 2.5 | val acc: 0.75\nEpoch 3\nloss: 1.5 | val acc: "
+            "0.5\nval acc: 0.75\n",
+            "eval val acc (2) 3:0.75; eval val acc 1:0.25 2:0.75 3:0.5; global loss 1:3.5 2:2.5 3:1.5");
+        row("a line for each data set", "Epoch 1 | Dataset 0 | acc 0.5\nEpoch 1 | Dataset 1 | acc 0.25\n",
+            "global acc (Dataset 0) 1:0.5; global acc (Dataset 1) 1:0.25");
         row("titles", "Epoch 1\nCat: f1=0.5\nDog: f1=0.25\nEpoch 2\nCat: f1=0.75\nDog: f1=0.5\n",
             "global f1 (Cat) 1:0.5 2:0.75; global f1 (Dog) 1:0.25 2:0.5");
         row("a title beside none", "Epoch 1 acc=0.5\n[EMA] Epoch 1 acc=0.25\nEpoch 2 acc=0.75\n[EMA] Epoch 2 acc=0.5\n",
@@ -365,6 +390,15 @@ private slots:
             "global step 20 learning rate 0.25\n  train cost 3.5\nstep: 29\nglobal step 30 learning rate 0.125\n  "
             "train cost 2.5\n",
             "global learning rate 10:0.5 20:0.25 30:0.125; train train cost 10:4.5 20:3.5 30:2.5");
+        row("a loss above the line that counts",
+            "loss: 3.5\nEpoch 1 val acc: 0.25\nloss: 2.5\nEpoch 2 val acc: 0.5\nloss: nan\n",
+            "eval val acc 1:0.25 2:0.5; global loss 1:3.5 2:2.5 3:nan");
+        row("a loss above the line with the step",
+            "loss: 3.5\niter 50 val acc: 0.25\nloss: 2.5\niter 100 val acc: 0.5\nloss: 1.5\n",
+            "eval val acc 50:0.25 100:0.5; global loss 50:3.5 100:2.5 150:1.5");
+        row("a loss before training, and after each epoch",
+            "loss: 3.5\nEpoch 1 mean loss: 3.0\nloss: 2.5\nEpoch 2 mean loss: 2.0\nloss: 1.5\n",
+            "global loss 1:2.5 2:1.5; global mean loss 1:3 2:2");
         row("any key that rises evenly",
             "seen: 0, loss: 5.5\nseen: 8, loss: 4.5\nseen: 16, loss: 3.5\nseen: 24, loss: 2.5\nseen: 32, loss: 1.5\n",
             "global loss 0:5.5 8:4.5 16:3.5 24:2.5 32:1.5");

@@ -2,6 +2,7 @@
 
 #include "readers/formats/console/coco_summary.h"
 #include "readers/formats/console/console_format.h"
+#include "readers/formats/console/short_text.h"
 #include "readers/storage/limits.h"
 
 namespace trialview {
@@ -21,7 +22,15 @@ bool hasNoFields(const ShapeMeaning& meaning) { return meaning.values.empty() &&
 /// Whether a line begins as no row or title of a layout does, whatever came before it.
 bool isOfNoLayout(std::string_view message) {
     return message.find_first_not_of("-=*") == std::string_view::npos ||
-           (isLetter(message.front()) && !mayBeOfClassTable(message) && !message.starts_with("batch_input/"));
+           (isLetter(message.front()) && !mayBeOfClassTable(message) && !LoggedInputs::mayOpen(message));
+}
+
+/// A bar's label up to its values, which may change when it is drawn again.
+std::string_view placeIn(std::string_view label) {
+    label = trimmed(label);
+    const std::size_t digit = label.find_first_of("0123456789");
+    const bool opensWithValue = digit == std::string_view::npos || namesMeasure(label.substr(0, digit));
+    return label.substr(0, label.find_first_of("/,:|", opensWithValue ? 0 : digit));
 }
 
 /// The lines that had the shape of a record, with their numbers.
@@ -88,25 +97,34 @@ void ConsoleParser::feed(const TextLine& raw) {
 // Headings and the results under them are short, and would cost most by being tried against every layout.
 bool ConsoleParser::readPlain(const TextLine& raw) {
     const LineShape* guess = guesser_.guess();
-    if (guess == nullptr || guess->id() >= plainShapes_.size() || !plainShapes_[guess->id()] ||
-        isBlank(raw.text.front()))
-        return false;
+    if (guess == nullptr || guess->id() >= plainShapes_.size()) return false;
+    const std::optional<PlainShape>& plain = plainShapes_[guess->id()];
     Worker& worker = workerNamed("");
     numbers_.clear();
-    if (!isPlainlyRead(worker) || worker.late.isInBlock() || !guess->match(raw.text, numbers_)) return false;
+    if (!plain || !isPlainlyRead(worker) || !guess->match(raw.text, numbers_)) return false;
+    std::string_view logged = raw.text.substr(plain->prefixNumbers == 0 ? 0 : numbers_[plain->prefixNumbers - 1].end);
+    if (!isSameShortText(logged.substr(0, plain->prefixEnd.size()), plain->prefixEnd)) return false;
+    logged.remove_prefix(plain->prefixEnd.size());
+
     guesser_.note(*guess);
     const LogSink sink = sinkFor("");
-    if (guess->meaning().opensEpoch) worker.keras.take(trimmed(raw.text), sink);
+    if (worker.late.isInBlock() || logged.starts_with(' '))
+        worker.late.noteLine(logged, raw.number, {worker.records, sink, context_});
+    if (guess->meaning().opensEpoch) worker.keras.take(trimmed(logged), sink);
     readShaped({*guess, numbers_, raw.text, raw.number}, worker, sink);
     return true;
 }
 
-void ConsoleParser::notePlain(const LineShape& shape) {
+void ConsoleParser::notePlain(const LineShape& shape, std::string_view line, std::string_view logged) {
     const ShapeMeaning& meaning = shape.meaning();
     const bool mayBeHeader = hasNoFields(meaning) && !isNoHeader(shape);
     if (shape.key().empty() || mayBeHeader || meaning.special != ShapeMeaning::Special::None) return;
+    const std::string_view prefix = line.substr(0, line.size() - logged.size());
+    const auto after =
+        std::ranges::find_if(numbers_, [&](const LineNumber& number) { return number.end > prefix.size(); });
     plainShapes_.resize(std::max(plainShapes_.size(), shape.id() + 1));
-    plainShapes_[shape.id()] = true;
+    plainShapes_[shape.id()] = {static_cast<std::size_t>(after - numbers_.begin()),
+                                std::string(prefix.substr(after == numbers_.begin() ? 0 : std::prev(after)->end))};
     lastWasPlain_ = true;
 }
 
@@ -151,7 +169,8 @@ void ConsoleParser::readClean(const TextLine& raw, CleanLine line) {
     const std::vector<std::string_view> records = recordsRunTogether(message);
     if (records.empty()) {
         const LineShape* shape = readByShape({line.text, raw.number, raw.unterminated}, message, worker, sink);
-        if (shape != nullptr && message.data() == raw.text.data() && isOfNoLayout(message)) notePlain(*shape);
+        if (shape != nullptr && line.text.data() == raw.text.data() && isOfNoLayout(message))
+            notePlain(*shape, line.text, logged);
     }
     for (const std::string_view record : records)
         readByShape({record, raw.number, raw.unterminated && record.data() == records.back().data()}, record, worker,
@@ -264,11 +283,8 @@ void ConsoleParser::noteBar(const CleanLine& line, std::size_t number, Worker& w
     }
     const bool finished = bar.count == bar.total && (!line.barLabel.empty() || !line.barPostfix.empty());
     if (worker.bar) {
-        const auto counterOf = [](std::string_view label) {
-            return trimmed(label).substr(0, trimmed(label).find_first_of("/,:|"));
-        };
         const bool isRedrawn =
-            finished && bar.total == worker.bar->total && counterOf(line.barLabel) == counterOf(worker.bar->label);
+            finished && bar.total == worker.bar->total && placeIn(line.barLabel) == placeIn(worker.bar->label);
         // Lightning draws its bar for validation, and then the finished one again with the results.
         const bool isInnerBar =
             line.barPostfix.empty() && !worker.bar->postfix.empty() && bar.total != worker.bar->total;
@@ -400,6 +416,8 @@ std::vector<std::string> ConsoleParser::assumptions() {
     std::vector<std::string> made = points_.assumptions(builder());
     if (context_.lessons.lateCounters == LogLessons::Late::AtEpochEnds)
         made.emplace_back("results belong to the epoch that ends below them");
+    if (context_.lessons.lateCounters == LogLessons::Late::InSummaries)
+        made.emplace_back("losses belong to the counter that is printed below them");
     if (context_.lessons.epochsOutrunSteps)
         made.emplace_back("steps stand still, so an epoch's results are at its number");
     if (context_.tookLoopForEvaluation)
@@ -411,7 +429,7 @@ std::shared_ptr<SourceContent> ConsoleParser::finish() {
     isFinishing_ = true;
     for (auto& [name, worker] : workers_) {
         const LogSink sink = sinkFor(name);
-        worker.late.release({worker.records, sink, context_});
+        worker.late.finish({worker.records, sink, context_});
         worker.results.close(worker.records, sink);
         worker.keras.finish(sink);
         worker.dicts.flush(sink);

@@ -58,6 +58,12 @@ private:
         bool mayBeCut = false;
     };
 
+    /// Where the message begins in the lines of a shape that need no cleaning and are of no layout.
+    struct PlainShape {
+        std::size_t prefixNumbers = 0;
+        std::string prefixEnd;  ///< What follows the last of them.
+    };
+
     Worker& workerNamed(std::string_view name);
     LogSink sinkFor(std::string_view worker) { return {builder(), points_, worker.empty() ? options_.worker : worker}; }
     /// Whether nothing but its shape can claim the next line.
@@ -65,9 +71,9 @@ private:
     void noteBar(const CleanLine& line, std::size_t number, Worker& worker, const LogSink& sink);
     void closeBar(Worker& worker, const LogSink& sink);
     void closeBox(Worker& worker, const LogSink& sink);
-    /// False unless the line has the shape that was to come, and such lines need no cleaning and are of no layout.
+    /// False unless the line has the shape that was to come, and that is a plain one.
     bool readPlain(const TextLine& raw);
-    void notePlain(const LineShape& shape);
+    void notePlain(const LineShape& shape, std::string_view line, std::string_view logged);
     void readClean(const TextLine& raw, CleanLine line);
     bool readBareRow(std::span<const HeaderColumns::Cell> cells);
     bool readByLayout(std::string_view message, Worker& worker, const LogSink& sink);
@@ -87,7 +93,8 @@ private:
     ShapeGuesser guesser_;
     std::map<std::string, Worker, std::less<>> workers_;
     HeaderColumns columns_;
-    std::vector<bool> isNoHeader_, plainShapes_;  ///< By shape, to save trying again.
+    std::vector<bool> isNoHeader_;  ///< By shape, to save trying again.
+    std::vector<std::optional<PlainShape>> plainShapes_;
     LoggedInputs inputs_;
     LogPoints points_;
     std::map<double, double> counterByLabel_;

@@ -12,8 +12,27 @@ bool isRuleOfTwoColumns(std::string_view message) {
 }
 
 bool looksLikeField(std::string_view message) {
-    return contains(message, ": ") || contains(message, " = ") || message.ends_with(':') || isOnly(message, "]},") ||
-           message.starts_with("- ");
+    for (std::size_t i = 0; i + 1 < message.size(); ++i) {
+        if (message[i + 1] == ' ' && (message[i] == ':' || (message[i] == '=' && i > 0 && message[i - 1] == ' ')))
+            return true;
+    }
+    return message.ends_with(':') || isOnly(message, "]},") || message.starts_with("- ");
+}
+
+bool hasTrainingLoss(const ShapeMeaning& meaning) {
+    return !meaning.evaluates && std::ranges::any_of(meaning.values, &ShapeMeaning::Value::isLoss);
+}
+
+/// One loss before a summary with a loss of its own is as likely an evaluation before training.
+bool maySumUp(const ShapeMeaning& summary, const ShapeMeaning& above, std::size_t linesAbove) {
+    constexpr std::size_t fewestBatches = 3;
+    const auto isRepeated = [&](const ShapeMeaning::Value& value) {
+        return std::ranges::any_of(
+            above.values, [&](const auto& other) { return other.name == value.name && other.mode == value.mode; });
+    };
+    return summary.hasMeasure && summary.counts.size() == (summary.epoch ? 0U : 1U) &&
+           (linesAbove >= fewestBatches || !hasTrainingLoss(summary)) &&
+           std::ranges::none_of(summary.values, isRepeated);
 }
 
 }  // namespace
@@ -38,6 +57,58 @@ void LateCounters::endBlock(const Reader& reader) {
     blockHasResults_ = false;
 }
 
+// Losses, then the first counter among other results, and then both again.
+void LateCounters::watchSummaries(const ShapedLine& line, LogContext& context) {
+    const ShapeMeaning& meaning = line.shape.meaning();
+    if (line.shape.key().empty()) return;
+    if (!hasCounted_ && !meaning.hasCounter()) {
+        if (hasTrainingLoss(meaning) && (above_ == nullptr || linesAbove_ == 0)) above_ = &line.shape;
+        linesAbove_ = meaning.beginsJob ? 0 : linesAbove_ + (above_ == &line.shape ? 1 : 0);
+    } else if (!hasCounted_) {
+        if (linesAbove_ > 0 && maySumUp(meaning, above_->meaning(), linesAbove_)) summary_ = &line.shape;
+        linesAbove_ = 0;
+    } else if (&line.shape == above_) {
+        ++linesAbove_;
+    } else if (&line.shape == summary_) {
+        if (linesAbove_ > 0) {
+            context.lessons.lateCounters = LogLessons::Late::InSummaries;
+            context.lessons.shapeAbove = above_->key();
+            context.lessons.summaryShape = summary_->key();
+            context.noteLesson();
+        }
+        summary_ = nullptr;
+    }
+}
+
+void LateCounters::readAboveSummary(const ShapedLine& line, const Reader& reader) {
+    const ShapeMeaning& meaning = line.shape.meaning();
+    const LogLessons& lessons = reader.context.lessons;
+    if (!meaning.hasCounter() && (!held_.empty() || line.shape.key() == lessons.shapeAbove) && hold(line)) return;
+    if (line.shape.key() == lessons.summaryShape) {
+        summary_ = &line.shape;
+        const double place = meaning.epoch ? epochIn(line) : static_cast<double>(countIn(line, meaning.counts.front()));
+        if (const double before = std::exchange(lastPlace_, place); place > before) stride_ = place - before;
+        if (!held_.empty()) reader.records.expect(place, meaning.epoch.has_value());
+    }
+    release(reader);
+    reader.records.read(line, reader.sink, reader.context);
+}
+
+bool LateCounters::hold(const ShapedLine& line) {
+    constexpr std::size_t mostHeld = 100'000;
+    // A shape without a key does not outlast its line.
+    if (line.shape.key().empty() || held_.size() >= mostHeld) return false;
+    held_.push_back({&line.shape, {line.numbers.begin(), line.numbers.end()}, std::string(line.text), line.number});
+    return true;
+}
+
+void LateCounters::finish(const Reader& reader) {
+    // The epoch that is under way has no summary yet.
+    if (reader.context.lessons.lateCounters == LogLessons::Late::InSummaries && !held_.empty() && summary_ != nullptr)
+        reader.records.expect(lastPlace_ + stride_, summary_->meaning().epoch.has_value());
+    release(reader);
+}
+
 void LateCounters::learnFrom(const ShapedLine& line, bool isInBlock, const Reader& reader) {
     const ShapeMeaning& meaning = line.shape.meaning();
     if (!meaning.hasCounter()) {
@@ -59,8 +130,10 @@ void LateCounters::read(const ShapedLine& line, const Reader& reader) {
     const ShapeMeaning& meaning = line.shape.meaning();
     const LogLessons::Late late = reader.context.lessons.lateCounters;
     const bool isInBlock = blockLine_ == line.number;
+    if (late == LogLessons::Late::InSummaries) return readAboveSummary(line, reader);
     if (late == LogLessons::Late::Never) {
-        learnFrom(line, isInBlock, reader);
+        if (!hasCounted_ || summary_ != nullptr) watchSummaries(line, reader.context);
+        if (reader.context.lessons.lateCounters == late) learnFrom(line, isInBlock, reader);
         return reader.records.read(line, reader.sink, reader.context);
     }
     if (late == LogLessons::Late::InBlocks && isInBlock) {
@@ -76,13 +149,7 @@ void LateCounters::read(const ShapedLine& line, const Reader& reader) {
         reader.records.read(line, reader.sink, reader.context);
         return release(reader);
     }
-    constexpr std::size_t mostHeld = 100'000;
-    const bool waits = !meaning.hasCounter() && (isInBlock || late == LogLessons::Late::AtEpochEnds);
-    // A shape without a key does not outlast its line.
-    if (waits && !line.shape.key().empty() && held_.size() < mostHeld) {
-        held_.push_back({&line.shape, {line.numbers.begin(), line.numbers.end()}, std::string(line.text), line.number});
-        return;
-    }
+    if (!meaning.hasCounter() && (isInBlock || late == LogLessons::Late::AtEpochEnds) && hold(line)) return;
     release(reader);
     reader.records.read(line, reader.sink, reader.context);
 }

@@ -5,7 +5,7 @@
 namespace trialview {
 
 /// Holds back results whose counter is printed after them, which would otherwise land on the record before: a block
-/// of fields with its `step` in the middle, or `Epoch 3 finished` under that epoch's losses.
+/// of fields with its `step` in the middle, or `Epoch 3 finished` or `Epoch 3 val acc: 0.5` under that epoch's losses.
 class LateCounters {
 public:
     /// Where the lines go.
@@ -18,7 +18,7 @@ public:
     /// Before `read`, for every line that is no record by itself. `logged` still has its indentation.
     void noteLine(std::string_view logged, std::size_t number, const Reader& reader);
     void read(const ShapedLine& line, const Reader& reader);
-    void release(const Reader& reader);
+    void finish(const Reader& reader);
     /// Otherwise `noteLine` has nothing to do for a line that is not indented.
     bool isInBlock() const { return blockLine_ != 0 || isRuled_; }
 
@@ -31,6 +31,10 @@ private:
     };
 
     void learnFrom(const ShapedLine& line, bool isInBlock, const Reader& reader);
+    void watchSummaries(const ShapedLine& line, LogContext& context);
+    void readAboveSummary(const ShapedLine& line, const Reader& reader);
+    bool hold(const ShapedLine& line);
+    void release(const Reader& reader);
     void endBlock(const Reader& reader);
 
     std::vector<HeldLine> held_;
@@ -39,6 +43,11 @@ private:
     std::size_t blockIndent_ = 0;
     bool isAtBlockIndent_ = false, blockHasResults_ = false, isRuled_ = false;
     bool hasCounted_ = false, hasLosses_ = false;
+
+    /// The latest kind of loss before the first counter, and the line with that counter if it may sum them up.
+    const LineShape *above_ = nullptr, *summary_ = nullptr;
+    std::size_t linesAbove_ = 0;
+    double lastPlace_ = notANumber, stride_ = 1;  ///< Of the summaries' counter.
 };
 
 }  // namespace trialview

@@ -12,14 +12,15 @@ struct LogLessons {
     /// What the counter of an evaluation line is.
     enum class PassCount : std::uint8_t { Step, Progress, Size };
     /// Where a counter is printed after its results.
-    enum class Late : std::uint8_t { Never, InBlocks, AtEpochEnds };
+    enum class Late : std::uint8_t { Never, InBlocks, AtEpochEnds, InSummaries };
 
     Late lateCounters = Late::Never;
-    std::set<std::string> shapesOfParts;         ///< They come once for each class or client.
-    std::set<std::string> believedShapes;        ///< Their counter was doubted at first, while results came under it.
-    std::set<std::string> shapesPrintedOnce;     ///< Their first two lines were equal by chance.
-    std::set<std::string> continuingShapes;      ///< They have no counter, and carry on a curve of lines that had one.
-    std::set<std::string> countersWithinEpochs;  ///< By their words.
+    std::string shapeAbove, summaryShape;     ///< With `InSummaries`: the losses, and the line under them that counts.
+    std::set<std::string> shapesOfParts;      ///< They come once for each class or client.
+    std::set<std::string> believedShapes;     ///< Their counter was doubted at first, while results came under it.
+    std::set<std::string> shapesPrintedOnce;  ///< Their first two lines were equal by chance.
+    std::set<std::string> continuingShapes;   ///< They have no counter, and carry on a curve of lines that had one.
+    std::set<std::string> countersWithinEpochs;      ///< By their words.
     std::map<std::string, std::size_t> falseCounts;  ///< By shape: how many of its likeliest counters do not rise.
     std::map<std::string, PassCount> passCounts;     ///< By shape.
     std::set<std::string> risingHeadings;            ///< Shapes with a lone count that has risen.

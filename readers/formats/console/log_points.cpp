@@ -1,5 +1,6 @@
 #include "readers/formats/console/log_points.h"
 
+#include <map>
 #include <set>
 
 #include "model/naming/roles.h"
@@ -150,8 +151,26 @@ std::vector<std::string> LogPoints::assumptions(ContentBuilder& builder) const {
     return made;
 }
 
+void LogPoints::keepBatchesApart(ContentBuilder& builder) const {
+    std::map<std::pair<std::string_view, std::string_view>, TrackId> trained;
+    for (TrackId id = 0; id < tracks_.size(); ++id) {
+        const TrackKey& key = builder.track(id).key;
+        if (key.mode == Mode::Train && isShown(id)) trained[{key.name, key.worker}] = id;
+    }
+    for (TrackId id = 0; id < tracks_.size() && !trained.empty(); ++id) {
+        TrackKey& key = builder.track(id).key;
+        const auto twin = trained.find({key.name, key.worker});
+        if (key.mode != Mode::Global || twin == trained.end() || splitModeMarker(key.name).mode != Mode::Global)
+            continue;
+        if (builder.track(id).stepIsBorrowed != builder.track(twin->second).stepIsBorrowed ||
+            hasOnePointAStep(id) != hasOnePointAStep(twin->second))
+            key.fixedMode = Mode::Global;
+    }
+}
+
 void LogPoints::finish(ContentBuilder& builder, bool isEstimators) const {
     builder.flush();
+    if (!isEstimators) keepBatchesApart(builder);
     const bool ranAgain = holdsSeveralStarts(builder);
     // A printed result is of the whole epoch, and a bar's value of that name only of its last batch.
     std::set<std::pair<std::string, Mode>> printed;

@@ -58,6 +58,7 @@ public:
     bool hasAnyProven() const { return bestTier_.has_value(); }
     bool isShown(TrackId track) const;
     std::size_t countOf(TrackId track) const { return tracks_[track].count; }
+    bool hasOnePointAStep(TrackId track) const { return tracks_[track].pointsStacked == 0; }
     /// Whether the track's last point is at this step, with another value.
     bool contradicts(TrackId track, std::int64_t step, double value) const;
 
@@ -81,6 +82,9 @@ private:
 
     /// Whether steps that come again have other values, which means that training ran again and was not printed twice.
     bool holdsSeveralStarts(ContentBuilder& builder) const;
+
+    /// Keeps a batch's `loss` from being taken for training's, and so joined with the `loss` of `Train: loss`.
+    void keepBatchesApart(ContentBuilder& builder) const;
 
     std::vector<TrackState> tracks_;
     TrackId last_ = 0;

@@ -99,6 +99,11 @@ bool isLargeTimeUnit(std::string_view word) {
     return isOneOf(word, {"d", "day", "days", "h", "hr", "hrs", "hour", "hours", "m", "min", "mins", "minutes"});
 }
 
+bool isCostInTime(std::string_view key, std::string_view unit) {
+    const bool isTime = isOneOf(unit, {"s", "ms", "sec", "secs", "seconds"}) || isLargeTimeUnit(unit);
+    return mentionsAny(key, {"cost"}) && (isTime || mentionsAny(key, {"time"}));
+}
+
 bool isCountedThing(std::string_view word) { return isOneOf(word, {"batches", "steps", "iters", "iterations"}); }
 
 bool isCountedNoun(std::string_view word) {
@@ -114,7 +119,8 @@ bool namesPartOfJob(std::string_view word) {
 }
 
 bool namesPartOfResult(std::string_view word) {
-    return isOneOf(word, {"class", "label", "category", "client", "user", "agent", "task", "layer", "horizon"});
+    return isOneOf(word, {"class", "label", "category", "client", "user", "agent", "task", "layer", "horizon",
+                          "dataset", "domain"});
 }
 
 bool isFunctionWord(std::string_view word) {
@@ -142,7 +148,7 @@ bool isSettingName(std::string_view key) {
 }
 
 bool isOptimised(std::string_view key) {
-    return mentionsAny(key, {"loss", "reward", "cost", "ppl", "perplex", "损失"});
+    return mentionsAny(key, {"loss", "reward", "cost", "ppl", "perplex", "elbo", "损失"});
 }
 
 bool announcesSettings(std::string_view words) {

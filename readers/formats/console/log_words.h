@@ -29,6 +29,8 @@ bool isLogLevel(std::string_view word);
 bool isUnit(std::string_view word);
 /// After a number and before another, as in `1m 23s`.
 bool isLargeTimeUnit(std::string_view word);
+/// `time cost: 3.5` and `cost 3.5 s` are no losses.
+bool isCostInTime(std::string_view key, std::string_view unit);
 /// `200 batches`.
 bool isCountedThing(std::string_view word);
 /// Also what a result may be taken over: `10 episodes`.

@@ -5,6 +5,8 @@
 namespace trialview {
 namespace {
 
+constexpr std::string_view batchTitle = "Batch inputs", inputPrefix = "batch_input/";
+
 class TextStore : public RecordStore {
 public:
     explicit TextStore(std::string text) : text_(std::move(text)) {}
@@ -16,6 +18,10 @@ private:
 
 }  // namespace
 
+bool LoggedInputs::mayOpen(std::string_view message) {
+    return message == batchTitle || message.starts_with(inputPrefix);
+}
+
 bool LoggedInputs::take(std::string_view line, std::string_view message, ContentBuilder& builder) {
     const bool logged = line.size() != message.size();
     if (!name_.empty() && !logged) {
@@ -24,8 +30,8 @@ bool LoggedInputs::take(std::string_view line, std::string_view message, Content
     }
     flush(builder);
     message = trimmed(message);
-    if (logged && message == "Batch inputs") ++batch_;
-    if (batch_ < 0 || !message.starts_with("batch_input/")) return false;
+    if (logged && message == batchTitle) ++batch_;
+    if (batch_ < 0 || !message.starts_with(inputPrefix)) return false;
     const std::size_t end = std::min(message.find(' '), message.size());
     name_ = message.substr(0, end);
     text_ = trimmed(message.substr(end));

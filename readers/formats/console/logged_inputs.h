@@ -7,6 +7,7 @@ namespace trialview {
 /// The batches that AllenNLP prints, kept as text.
 class LoggedInputs {
 public:
+    static bool mayOpen(std::string_view message);
     bool take(std::string_view line, std::string_view message, ContentBuilder& builder);
     void flush(ContentBuilder& builder);
     bool isOpen() const { return !name_.empty(); }

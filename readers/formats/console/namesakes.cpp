@@ -36,6 +36,12 @@ std::string Namesakes::qualifierOf(const Use& use, LogPoints::TrackId plain, con
             return countsEpisodes ? "episode" : "step";
     }
     if (use.moment && !sink.points.contradicts(plain, use.moment->step, use.number)) return {};
+    // An evaluation once training is over, as of the best weights, is not the last point of the curve.
+    constexpr std::size_t shortestCurve = 3;
+    if ((title.empty() || title == ownersTitle) && use.moment && !meaning.hasCounter() &&
+        !sink.points.standingOf(plain).isCounted && sink.points.countOf(plain) >= shortestCurve &&
+        sink.points.hasOnePointAStep(plain))
+        return "2";
     if (title == ownersTitle) return printsSteps && owner.printsSteps && keys != owner.keys ? "2" : "";
     // Of two that begin together, neither is the main one.
     if (!ownersTitle.empty() && sink.points.countOf(plain) == 1 && titled.emplace(owner.shape, use.value.name).second)

@@ -290,11 +290,13 @@ private:
         return value.isSpaced && line_.numbers[value.number].isWhole() && !value.isMeasure;
     }
 
-    /// The second count of `[2, 4000]` and `[2/25] 1300,`.
+    /// The second count of `[2, 4000]`, `[2/25] 1300,` and `2 400 loss:`.
     bool countsWithinBareEpoch(std::size_t i) const {
         const std::string &before = line_.gaps[i], &after = line_.gaps[i + 1];
         return (isOnly(before, ",:][ ") && after.starts_with(']')) ||
                (meaning_.counts.back().total && before == "] " && after.find_first_of(",):") == 0) ||
+               (before == " " && after.starts_with(' ') && isOptimised(line_.texts[i + 1].key) &&
+                line_.texts[i + 1].hasMark()) ||
                (trimmed(before) == "]" && trimmed(after).starts_with('|'));
     }
 
@@ -403,9 +405,10 @@ private:
                                   namesMeasure(line_.texts[i - 1].key) && line_.texts[i - 1].key.ends_with(" the");
         if (endsSentence) value.name = decodedText(line_.texts[i - 1].key + " " + key);
         const bool hasSpread = isOneOf(trimmed(line_.gaps[i + 1]), {"+/-", "±"});
-        value.isMeasure = namesMeasure(key) || endsSentence || (hasSpread && !isOfAnyMode(key)) ||
-                          (modeOfWord(key) && !line_.numbers[i].isWhole());
+        value.isMeasure = (namesMeasure(key) && !isCostInTime(key, after.unit)) || endsSentence ||
+                          (hasSpread && !isOfAnyMode(key)) || (modeOfWord(key) && !line_.numbers[i].isWhole());
         const Mode mode = modes_.mark(value);
+        value.isLoss = value.isMeasure && isOptimised(key);
         remarks_.hasEvaluated = remarks_.hasEvaluated || isEvaluation(mode);
         remarks_.hasTrained = remarks_.hasTrained || mode == Mode::Train || (mode == Mode::Global && value.isMeasure);
         const auto isNamesake = [&](const ShapeMeaning::Value& other) {

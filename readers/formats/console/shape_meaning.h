@@ -33,6 +33,7 @@ struct ShapeMeaning {
         bool isSpaced = false;   ///< Only spaces set it apart from its key.
         bool isMarked = false;   ///< It has a mode, from the line or in its name.
         bool isMeasure = false;  ///< A loss or a score.
+        bool isLoss = false;     ///< Or another measure that training optimises.
         bool isSetting = false;
     };
     enum class Special : std::uint8_t { None, EstimatorRate, EstimatorEvaluation, TrainerDict };

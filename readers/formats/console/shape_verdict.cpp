@@ -94,8 +94,8 @@ void judgeValues(ShapeMeaning& meaning, const LineRemarks& remarks, bool hasName
     if (std::ranges::all_of(values, isCount)) values.clear();
     meaning.hasMeasure = std::ranges::any_of(values, &Value::isMeasure);
     meaning.evaluates = remarks.hasEvaluated && !remarks.hasTrained;
-    const bool isTrainings = std::ranges::any_of(values, isOptimised, &Value::name) ||
-                             (meaning.announced == Mode::Train && values.size() > 3);
+    const bool isTrainings =
+        std::ranges::any_of(values, &Value::isLoss) || (meaning.announced == Mode::Train && values.size() > 3);
     if (meaning.evaluates || !meaning.counts.empty() || !isTrainings) meaning.keyedCounts.clear();
     meaning.isSure = meaning.special != Special::None ||
                      (hasNamed && (meaning.hasMeasure || std::ranges::any_of(values, isPlainField)));
@@ -140,8 +140,8 @@ ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::strin
     if (isSettings(meaning, message) || plansEpochs ||
         (meaning.isIndented && (isConstant(meaning, message) || isArgument(message))) || isBuildStep(message))
         return {.isTensorFlows = meaning.isTensorFlows,
-                .beginsJob =
-                    !meaning.hasCounter() && std::ranges::any_of(meaning.values, isFixedSettingName, &Value::name)};
+                .beginsJob = plansEpochs || (!meaning.hasCounter() &&
+                                             std::ranges::any_of(meaning.values, isFixedSettingName, &Value::name))};
     noteEstimatorLine(meaning, message);
     const bool hasNamed = remarks.epochIsNamed || std::ranges::any_of(meaning.counts, &Count::isNamedStep);
     orderCounts(meaning, remarks, hasNamed);

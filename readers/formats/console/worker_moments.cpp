@@ -116,6 +116,13 @@ void WorkerRecords::openEpoch(double epoch) {
     pass_ = Mode::Global;
 }
 
+void WorkerRecords::expect(double place, bool isEpoch) {
+    if (isEpoch) return openEpoch(place);
+    latestStep_ = asStep(place);
+    isUnderHeading_ = true;
+    pass_ = Mode::Global;
+}
+
 void WorkerRecords::noteEpoch(const ShapedLine& line, double epoch, LogContext& context) {
     const bool opens = line.shape.meaning().opensEpoch;
     LogLessons& lessons = context.lessons;
@@ -339,6 +346,10 @@ std::optional<LogMoment> WorkerRecords::momentInPass(const ShapedLine& line, con
     if (lastTraining_ != nullptr && lastTraining_->counts.size() > 1 && !count.word.empty() &&
         lastTraining_->counts.back().word == count.word && clock != nullptr && clock->lastCount() != counted &&
         otherCounted_ == value)
+        return closing();
+    // `3 val acc: 0.5` under `3 400 loss: 2.5` names the epoch.
+    if (count.rank == Rank::Bare && !total && value == latestEpoch_ && clock != nullptr &&
+        clock->lastCount() != counted)
         return closing();
     const bool hasTrainingsTotal = clock != nullptr && total && total == clock->lastTotal();
     const bool hasOtherTotal =

@@ -262,7 +262,9 @@ void WorkerRecords::addUncounted(const ShapedLine& line, ShapeState& state, cons
         constexpr std::size_t manyPasses = 20;
         const bool isOfTest =
             (mode == Mode::Test || splitModeMarker(value.name).mode == Mode::Test) && state.lines < manyPasses;
-        const bool isCurve = (isOptimised(value.name) && !isOfTest && !mentionsAny(value.name, {"final"})) ||
+        // Under settings of its own, each result is another experiment's.
+        const bool isOnePerJob = state.lines <= starts_;
+        const bool isCurve = (value.isLoss && !isOfTest && !isOnePerJob && !mentionsAny(value.name, {"final"})) ||
                              (isEvaluation(pass_) && passes_ >= manyPasses);
         if (std::isnan(drawnEpoch_) || context.lessons.barsPlaceNothing || !(value.isMarked || value.isMeasure)) {
             sink.points.addUncounted(sink.builder, track, number, isCurve);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "readers/formats/console/by_shape.h"
 #include "readers/formats/console/log_lessons.h"
 #include "readers/formats/console/log_points.h"
 #include "readers/formats/console/namesakes.h"
@@ -25,6 +26,8 @@ public:
     void read(const ShapedLine& line, const LogSink& sink, LogContext& context);
     /// For a counter among the results of an evaluation, which it does not end.
     void readWithinPass(const ShapedLine& line, const LogSink& sink, LogContext& context);
+    /// For the lines above the one that names this epoch or step.
+    void expect(double place, bool isEpoch);
     /// The results under a bar are of the epoch that it names.
     void noteBarLabel(const ShapedLine& label);
     /// The label and postfix of a finished progress bar.
@@ -35,11 +38,11 @@ public:
     /// Results without a counter, at the place where training now is.
     void addAtLatest(std::vector<LogField> values, const LogSink& sink) const;
 
-    bool hasSeen(const LineShape& shape) const { return shapes_.contains(shape.id()); }
+    bool hasSeen(const LineShape& shape) const { return shapes_.all().contains(shape.id()); }
 
     template <class Use>
     void forEachTally(Use use) const {
-        for (const auto& [id, state] : shapes_) use(id, state);
+        for (const auto& [id, state] : shapes_.all()) use(id, state);
     }
 
 private:
@@ -120,7 +123,7 @@ private:
 
     Namesakes namesakes_;
     SettingsList settings_;
-    std::unordered_map<std::size_t, ShapeState> shapes_;
+    ByShape<ShapeState> shapes_;
     ShapeState layoutState_;  ///< For the records that have no shape.
     std::vector<std::pair<std::string, StepClock>> clocks_;
     std::optional<std::size_t> trainingClock_;
