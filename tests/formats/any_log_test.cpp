@@ -20,6 +20,34 @@ private slots:
             "Epoch: 1: 100%|##| 3/3 [00:04<00:00, 7.2it/s, loss=2.5]\nEpoch: 2: 100%|##| 3/3 [00:04<00:00, 7.2it/s, "
             "loss=1.5]\n",
             "global loss 1:2.5 2:1.5");
+        row("one letter each", "E1 B5 loss 3.5\nE1 B10 loss 2.5\nE2 B5 loss 1.5\n", "global loss 5:3.5 10:2.5 15:1.5");
+        row("joined like a time", "Ep1:20/40 loss:3.5\nEp1:40/40 loss:2.5\nEp2:20/40 loss:1.5\n",
+            "global loss 20:3.5 40:2.5 60:1.5");
+        row("an epoch's number", "epoch No.1\nloss: 2.5\nepoch No.2\nloss: 1.5\n", "global loss 1:2.5 2:1.5");
+        row("a short heading", "Ep. 1\nloss: 2.5\nEp. 2\nloss: 1.5\n", "global loss 1:2.5 2:1.5");
+        row("a bare epoch under its batches",
+            "Epoch 1 [5/9] loss: 2.5\n[1/2] val_acc: 0.25\nEpoch 2 [5/9] loss: 1.5\n[2/2] val_acc: 0.5\n",
+            "eval val_acc 5:0.25 14:0.5; global loss 5:2.5 14:1.5");
+        row("an earlier epoch that is only mentioned",
+            "Epoch 1\nbatch 5/9 loss: 3.5\nEpoch 2\nbatch 5/9 loss: 2.5\nEpoch 3\nStill as good as at epoch 1\nbatch "
+            "5/9 loss: 1.5\n",
+            "global loss 5:3.5 14:2.5 23:1.5");
+        row("a scheduler that counts from 1",
+            "Epoch 0\nEpoch 00001: reducing learning rate of group 0 to 1.0e-04.\nloss: 2.5\nEpoch 1\nloss: 1.5\n",
+            "global loss 0:2.5 1:1.5");
+        row("bars after a line with the first epoch",
+            "Start from epoch 0\nEpoch 1:   0%| | 0/3 [00:00<?, ?it/s]\nloss: 2.5\nEpoch 2:   0%| | 0/3 [00:00<?, "
+            "?it/s]\nloss: 1.5\n",
+            "global loss 1:2.5 2:1.5");
+        row("the same batch of each epoch", "Epoch 1\nbatch 9/9 loss: 3.5\nEpoch 2\nbatch 9/9 loss: 2.5\n",
+            "global loss 9:3.5 18:2.5");
+        row("between tabs", "step\t20\tloss\t5.5\nstep\t40\tloss\t4.5\n", "global loss 20:5.5 40:4.5");
+        row("between rules, after a level", "[INFO] --- Step 20 ---\nloss: 2.5\n[INFO] --- Step 40 ---\nloss: 1.5\n",
+            "global loss 20:2.5 40:1.5");
+        row("between brackets", "(0:00:07) Step 20 (1%): loss = 5.5 (0.5 sec/batch)\n", "global loss 20:5.5");
+        row("training's step, on an evaluation's line",
+            "step 5: loss 2.5\nValidation [5/90]: acc 0.25\nstep 10: loss 1.5\nValidation [10/90]: acc 0.5\n",
+            "eval acc 5:0.25 10:0.5; global loss 5:2.5 10:1.5");
         row("of samples", "Train Epoch: 1 [0/600 (0%)]\tLoss: 2.5\nTrain Epoch: 2 [0/600 (0%)]\tLoss: 1.5\n",
             "train Loss 0:2.5 600:1.5");
         row("before its noun", "| epoch 1 | 20/ 30 batches | loss 2.5\n| epoch 2 | 20/ 30 batches | loss 1.5\n",
@@ -317,6 +345,22 @@ private slots:
                  "global loss 1:2.5 2:1.5; global lr 1:0.5 2:0.25");
     }
 
+    void aPrefixChangesNothing_data() {
+        QTest::addColumn<QString>("prefix");
+        for (const char* prefix : {"12.5s 45 ", "12.5s\t45\t", "Mar 05 10:00:07 host python[4711]: ", "trainer-1  | ",
+                                   "[I 240305 10:00:07 train:88] ", "05-Mar-24 10:00:07 - ",
+                                   "March 05, 2024 10:00:07 | ", "20240305 10:00:07 INFO ", "[Rank 0] ", "[resnet18] "})
+            QTest::newRow(prefix) << prefix;
+    }
+    void aPrefixChangesNothing() {
+        QFETCH(const QString, prefix);
+        const QString log(
+            "%1[1/2][20/40] loss: 4.5\n%1[1/2][40/40] loss: 3.5\n%1Test:\n%1acc: 0.25\n"
+            "%1[2/2][20/40] loss: 2.5\n%1Test:\n%1acc: 0.5\n");
+        QCOMPARE(Loaded("train.log", log.arg(prefix).toStdString()).scalars().join("; "),
+                 "global loss 20:4.5 40:3.5 60:2.5; test acc 40:0.25 60:0.5");
+    }
+
     void namesakes_data() {
         addColumns();
         row("an epoch's mean",
@@ -336,6 +380,18 @@ private slots:
             "eval val acc (2) 3:0.75; eval val acc 1:0.25 2:0.75 3:0.5; global loss 1:3.5 2:2.5 3:1.5");
         row("a line for each data set", "Epoch 1 | Dataset 0 | acc 0.5\nEpoch 1 | Dataset 1 | acc 0.25\n",
             "global acc (Dataset 0) 1:0.5; global acc (Dataset 1) 1:0.25");
+        row("under a title of the best",
+            "Epoch 1:\nval loss: 3.5\nEpoch 2:\nval loss: 1.5\nEpoch 3:\nval loss: 2.5\nBest model:\n  Epoch: 2\n  val "
+            "loss: 1.5\n",
+            "eval val loss 1:3.5 2:1.5 3:2.5");
+        row("the least so far", "Epoch 1 val loss: 1.5\nEpoch 2 val loss: 2.5\nMin val loss: 1.5 (epoch 1)\n",
+            "eval val loss 1:1.5 2:2.5");
+        row("arrows", "Epoch 1 -> Loss -> 2.5 Acc -> 0.5\n", "global Acc 1:0.5; global Loss 1:2.5");
+        row("a mode in small letters, where a logger's name could be",
+            "2024-03-05 10:00:07 - INFO - step=5 loss=2.5\n2024-03-05 10:00:08 - INFO - [eval] step=5 loss=3.5\n",
+            "eval loss 5:3.5; train loss 5:2.5");
+        row("a mean over episodes", "step 5 loss 2.5\nAvg. test reward (10 episodes): 1.5\n",
+            "global loss 5:2.5; test Avg. test reward (10 episodes) 5:1.5");
         row("titles", "Epoch 1\nCat: f1=0.5\nDog: f1=0.25\nEpoch 2\nCat: f1=0.75\nDog: f1=0.5\n",
             "global f1 (Cat) 1:0.5 2:0.75; global f1 (Dog) 1:0.25 2:0.5");
         row("a title beside none", "Epoch 1 acc=0.5\n[EMA] Epoch 1 acc=0.25\nEpoch 2 acc=0.75\n[EMA] Epoch 2 acc=0.5\n",

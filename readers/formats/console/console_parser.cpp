@@ -2,6 +2,7 @@
 
 #include "readers/formats/console/coco_summary.h"
 #include "readers/formats/console/console_format.h"
+#include "readers/formats/console/logger_prefix.h"
 #include "readers/formats/console/short_text.h"
 #include "readers/storage/limits.h"
 
@@ -279,7 +280,7 @@ void ConsoleParser::noteBar(const CleanLine& line, std::size_t number, Worker& w
     if (!context_.lessons.hasStaleBars) worker.dicts.noteBar(bar, sink);
     if (!line.barLabel.empty() && !points_.hasProven() && mentionsAny(line.barLabel, {"ep"})) {
         if (const LineShape* shape = shapeOf({line.barLabel, number}))
-            worker.records.noteBarLabel({*shape, numbers_, line.barLabel, number});
+            worker.records.noteBarLabel({*shape, numbers_, line.barLabel, number}, context_);
     }
     const bool finished = bar.count == bar.total && (!line.barLabel.empty() || !line.barPostfix.empty());
     if (worker.bar) {

@@ -27,9 +27,6 @@ struct CleanLine {
 /// The result points into `line` or `scratch`. Only the whole log tells whether `3: ` at its start is a rank.
 CleanLine cleanLine(std::string_view line, std::string& scratch, bool hasRankLabels = false);
 
-/// The message of a line that TensorFlow's, absl's or Python's logger printed.
-std::string_view withoutLoggerPrefix(std::string_view line);
-
 /// The records of a writer that forgot its line ends: `epoch 1 loss 2.5epoch 2 loss 1.5`. None for any other line.
 std::vector<std::string_view> recordsRunTogether(std::string_view message);
 

@@ -73,7 +73,9 @@ bool continuesAsClock(Characters line, std::size_t mark, std::size_t digits) {
     const std::size_t second = line.afterDigits(mark + 1);
     const std::size_t length = second - mark - 1;
     switch (line[mark]) {
-        case ':': return length == 2 && digits <= 3 && (line[second] != '.' || digits <= 2);
+        case ':':
+            return length == 2 && digits <= 3 && (line[second] != '/' || line[line.afterDigits(second + 1)] == ':') &&
+                   (line[second] != '.' || digits <= 2);
         case '-':
             return length == 2 && (digits == 2 || digits == 4) &&
                    (line[second] == '-' || (line[second] == ' ' && line[second + 3] == ':'));
@@ -140,8 +142,16 @@ bool countsAt(Characters line, std::size_t word, std::size_t digits) {
     const std::string_view letters = line.text.substr(word, digits - word - (hasJoint ? 1 : 0));
     const std::string_view lastPart = letters.substr(letters.rfind('_') + 1);
     if (isOneOf(lastPart, {"loss", "acc"})) return !hasJoint && line[end] == '.' && isDigit(line[end + 1]);
+    if (equalsIgnoringCase(letters, "no.")) return !continuesWord(line[end]);
+    // `E3 B20`
+    if (letters == "E" && line[end] == ' ' && isDigit(line[end + 2]))
+        return contains("BSI", line.text.substr(end + 1, 1));
+    if (letters.size() == 1 && contains("BSI", letters) && word >= 3 && line[word - 1] == ' ' &&
+        isDigit(line[word - 2]))
+        return line[line.text.find_last_not_of("0123456789", word - 2)] == 'E' && !continuesWord(line[end]);
     // `step_1=0.5 step_2=0.4` are two fields.
-    if (joint == '_') return word == 0 && equalsIgnoringCase(letters, "epoch") && line[end] == ' ';
+    if (joint == '_')
+        return word == 0 && equalsIgnoringCase(letters, "epoch") && (line[end] == ' ' || line[end] == '\0');
     if (line[end] == '-' && isLetter(line[end + 1]) && endsInField(line.text.substr(end)))
         return isOneOf(lastPart, {"epoch", "step", "iter", "batch"});
     // Padding runs out: `E 99/500`, `E100/500`.
@@ -288,8 +298,8 @@ bool isWindowOfMean(std::string_view line, const LineNumber& number) {
     if (!words.empty())
         return std::ranges::none_of(words, isDigit) &&
                isOneOf(words.substr(words.rfind(' ') + 1), {"last", "past", "over", "avg", "mean", "window"});
-    return isOneOf(noun, {"", "ep", "eps", "-ep", "episodes", "games"}) &&
-           std::ranges::any_of(line.substr(0, number.begin), isDigit) &&
+    if (isOneOf(noun, {"episodes", "games"}) && mentionsAny(key, {"avg", "average", "mean"})) return true;
+    return isOneOf(noun, {"", "ep", "eps", "-ep"}) && std::ranges::any_of(line.substr(0, number.begin), isDigit) &&
            mentionsAny(key.substr(key.find_last_of("0123456789,|") + 1), {"avg", "average", "mean"});
 }
 

@@ -2,8 +2,8 @@
 
 #include "model/naming/roles.h"
 #include "model/util/text.h"
-#include "readers/formats/console/line_cleaning.h"
 #include "readers/formats/console/log_words.h"
+#include "readers/formats/console/logger_prefix.h"
 
 namespace trialview {
 
@@ -136,7 +136,7 @@ bool LineParts::isValueOf(std::string_view key, std::size_t i, bool isSpaced) co
         hasNext && isLargeTimeUnit(after.unit) && isOnly(after.between, ", ") && isOneOf(after.key, {"", "and"});
     const bool isInName =
         after.unitIsAttached && (after.unit.starts_with('_') || std::ranges::any_of(after.unit, isDigit));
-    const bool isRange = hasNext && (gap == "-" || gap == ":" || trimmed(gap).ends_with("->"));
+    const bool isRange = hasNext && (gap == "-" || gap == ":" || (isOnly(gap, " ->%") && contains(gap, "->")));
     const bool isLabel = isSpaced && numbers[i].isWhole() && (gap.starts_with(':') || trimmed(gaps[i]).ends_with('#'));
     const bool isAside = isSpaced && text.bracket != '\0' && !text.isWrapped && !namesMeasure(key);
     const bool isSentence =

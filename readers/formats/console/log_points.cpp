@@ -152,17 +152,21 @@ std::vector<std::string> LogPoints::assumptions(ContentBuilder& builder) const {
 }
 
 void LogPoints::keepBatchesApart(ContentBuilder& builder) const {
+    const auto workerOf = [&](TrackId id) {
+        return std::string_view(builder.track(id).key.worker).substr(markOf(tracks_[id].standing.tier).size());
+    };
     std::map<std::pair<std::string_view, std::string_view>, TrackId> trained;
     for (TrackId id = 0; id < tracks_.size(); ++id) {
         const TrackKey& key = builder.track(id).key;
-        if (key.mode == Mode::Train && isShown(id)) trained[{key.name, key.worker}] = id;
+        if (key.mode == Mode::Train && isShown(id)) trained[{key.name, workerOf(id)}] = id;
     }
     for (TrackId id = 0; id < tracks_.size() && !trained.empty(); ++id) {
         TrackKey& key = builder.track(id).key;
-        const auto twin = trained.find({key.name, key.worker});
+        const auto twin = trained.find({key.name, workerOf(id)});
         if (key.mode != Mode::Global || twin == trained.end() || splitModeMarker(key.name).mode != Mode::Global)
             continue;
         if (builder.track(id).stepIsBorrowed != builder.track(twin->second).stepIsBorrowed ||
+            tracks_[id].standing.tier != tracks_[twin->second].standing.tier ||
             hasOnePointAStep(id) != hasOnePointAStep(twin->second))
             key.fixedMode = Mode::Global;
     }

@@ -31,6 +31,7 @@ std::string_view withoutIndexWords(std::string_view word) {
 
 std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
     word = afterChinese(word);
+    if (word.ends_with('.') || word.ends_with('-')) word.remove_suffix(1);
     const Counter counter = counterNamed(word);
     if (const auto rank = rankOf(counter)) return CounterKey{false, *rank};
     if (counter == Counter::Epoch) return CounterKey{true, Rank::Step};
@@ -71,16 +72,21 @@ std::optional<Mode> modeShortenedTo(std::string_view word) {
 }
 
 Remark remarkIn(std::string_view word) {
-    if (isOneOf(word, {"best",      "better",    "improved", "improve",       "improving", "improvement",
-                       "decreased", "increased", "early",    "earlystopping", "loaded",    "loading",
-                       "load",      "resume",    "resumed",  "resuming",      "restored",  "restoring",
-                       "previous",  "lowest",    "highest",  "skipping"}))
+    if (isOneOf(word, {"best",      "better",   "improved",      "improve",   "improving", "improvement", "decreased",
+                       "increased", "early",    "earlystopping", "loaded",    "loading",   "load",        "resume",
+                       "resumed",   "resuming", "restored",      "restoring", "previous",  "lowest",      "highest",
+                       "skipping",  "reducing", "adjusting",     "next"}))
         return Remark::Quotes;
     if (isOneOf(word, {"save", "saved", "saving", "checkpoint", "checkpoints", "snapshot", "snapshotting"}))
         return Remark::Saves;
     if (isOneOf(word, {"end", "ended", "ends", "done", "finish", "finished", "complete", "completed", "took"}))
         return Remark::Ends;
     return Remark::None;
+}
+
+bool namesExtreme(std::string_view key) {
+    return isOneOf(key.substr(0, key.find_first_of(" _.")), {"min", "max", "minimum", "maximum", "peak"}) &&
+           namesMeasure(key);
 }
 
 bool isLogLevel(std::string_view word) {
@@ -152,7 +158,9 @@ bool isOptimised(std::string_view key) {
 }
 
 bool announcesSettings(std::string_view words) {
-    return mentionsAny(words, {"args", "argument", "config", "setting", "param", "option", "python ", " --"});
+    const std::size_t dashes = words.find(" --");
+    const bool hasFlag = dashes != std::string_view::npos && dashes + 3 < words.size() && isLetter(words[dashes + 3]);
+    return hasFlag || mentionsAny(words, {"args", "argument", "config", "setting", "param", "option", "python "});
 }
 
 bool isDockerInstruction(std::string_view word) {

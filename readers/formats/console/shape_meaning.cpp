@@ -51,6 +51,10 @@ public:
         for (std::size_t i = line_.first; i < line_.numbers.size();)
             i = opensDict(line_.gaps[i]) ? readDict(i) : readNumber(i);
         noteWords(line_.gaps.back());
+        // `[Rank 0] Testing`
+        if (isEvaluation(meaning_.announced) && meaning_.values.size() == 1 && hasOnlyLabels() &&
+            meaning_.values.front().number == line_.first && line_.gaps[line_.first + 1].find_first_of("])") == 0)
+            meaning_.values.clear();
         if (meaning_.values.empty()) addKeysAfterNumbers();
         for (std::size_t i = line_.first; meaning_.values.empty() && i < line_.numbers.size(); ++i) {
             meaning_.hasStrayNumber = meaning_.hasStrayNumber || (line_.isFraction(i) && meaning_.epoch != i);
@@ -135,6 +139,11 @@ private:
         noteWords(text.between);
         const bool isDate = total && next < line_.numbers.size() && line_.isClock(next) &&
                             isOnly(line_.gaps[next], " ") && !hasFields() && text.key.empty();
+        // `March 05, 2024 10:00:07`
+        if (line_.isClock(i) && i > line_.first && !meaning_.hasCounter() && hasOnlyLabels()) {
+            meaning_.values.clear();
+            sawNumber_ = false;
+        }
         if (line_.isClock(i) || isDate || line_.isInFileName(i)) return next;
 
         std::string key(withoutChineseVerb(text.key));
@@ -150,6 +159,9 @@ private:
         if (equalsIgnoringCase(key, "start epoch") && !text.hasMark()) key = "epoch";
         // `第 3 轮` is the third round.
         if (key.ends_with("第") && trimmed(line_.gaps[next]).starts_with("轮")) key = "epoch";
+        // `E3 B20`
+        if (key == "E" && line_.gaps[i].ends_with('E') && isOneOf(line_.gaps[i + 1], {" b", " s", " i"})) key = "epoch";
+        if (afterEpoch_ == i && isOneOf(line_.gaps[i], {" b", " s", " i"})) key = "batch";
         // `76-epoch`
         if (key.empty() && !hasFields() && line_.gaps[i + 1].starts_with("-epoch") && line_.isPrintedWhole(i)) {
             key = "epoch";
@@ -170,19 +182,22 @@ private:
                 key.erase(base.size());
             }
         }
-        const auto isLabelled = [&](const ShapeMeaning::Value& value) { return isLabel(value); };
-        const auto counter =
-            counterKeyOf(key, !meaning_.hasCounter() && std::ranges::all_of(meaning_.values, isLabelled));
+        const auto counter = counterKeyOf(key, !meaning_.hasCounter() && hasOnlyLabels());
         // MXNet's `Batch [20-40]` is printed at its end.
         const bool isSpan = counter && text.bracket == '[' && line_.spanEndAt(i);
         if (isSpan && addCounter(*counter, i + 1, {})) return i + 2;
         if (counter && addCounter(*counter, i, total)) return next;
+        if (remarkIn(std::string_view(key).substr(0, key.find(' '))) == Remark::Quotes && contains(key, " rate"))
+            remarks_.quotes = true;
         if ((mentionsAny(key, {"best", "no improvement"}) || speaksOfBestInChinese(key)) && !meaning_.hasCounter() &&
             meaning_.values.empty())
             remarks_.quotes = true;
         const bool isModeOnly = !key.empty() && modeAnnouncedBy(key) && line_.isPrintedWhole(i) &&
                                 meaning_.values.empty() && !trimmed(line_.gaps[i]).ends_with('=');
-        if (key.empty() || isModeOnly) {
+        // `[resnet18] [2/25][50/100]`
+        const bool followsTag = !hasFields() && !namesMeasure(key) && line_.isPrintedWhole(i) &&
+                                trimmed(line_.gaps[i]).ends_with(total ? "] [" : "]") && i + 1 < line_.numbers.size();
+        if (key.empty() || isModeOnly || followsTag) {
             noteWords(key);
             addKeylessCount(i, total);
             return next;
@@ -278,7 +293,14 @@ private:
         if (!counter.isEpoch) {
             meaning_.counts.push_back({i, total, lowered(counter.word), counter.rank, scale});
         } else if (!meaning_.epoch) {
+            // `Min val loss: 0.4 (epoch 3)`
+            if (meaning_.counts.empty() && meaning_.values.size() == 1 && namesExtreme(meaning_.values.front().name)) {
+                meaning_.values.clear();
+                remarks_.quotes = true;
+            }
             meaning_.epoch = i;
+            meaning_.mentionsEpoch = isFunctionWord(counter.before.substr(counter.before.rfind(' ') + 1)) ||
+                                     mentionsAny(line_.gaps[i], {"best", "@", "since"});
             remarks_.epochIsNamed = counter.rank >= Rank::Iteration;
             remarks_.epochIsPlural = equalsIgnoringCase(counter.word, "epochs") && !total;
             afterEpoch_ = total.value_or(i) + 1;
@@ -290,12 +312,16 @@ private:
         return value.isSpaced && line_.numbers[value.number].isWhole() && !value.isMeasure;
     }
 
+    bool hasOnlyLabels() const {
+        return std::ranges::all_of(meaning_.values, [&](const ShapeMeaning::Value& value) { return isLabel(value); });
+    }
+
     /// The second count of `[2, 4000]`, `[2/25] 1300,` and `2 400 loss:`.
     bool countsWithinBareEpoch(std::size_t i) const {
         const std::string &before = line_.gaps[i], &after = line_.gaps[i + 1];
         return (isOnly(before, ",:][ ") && after.starts_with(']')) ||
                (meaning_.counts.back().total && before == "] " && after.find_first_of(",):") == 0) ||
-               (before == " " && after.starts_with(' ') && isOptimised(line_.texts[i + 1].key) &&
+               ((before == " " || before == "-") && after.starts_with(' ') && isOptimised(line_.texts[i + 1].key) &&
                 line_.texts[i + 1].hasMark()) ||
                (trimmed(before) == "]" && trimmed(after).starts_with('|'));
     }
@@ -313,8 +339,12 @@ private:
             (afterParts.unitIsAttached && !afterParts.unit.empty()))
             return;
         const std::vector<std::string_view> words = looseWordsOf(after);
-        const bool isAdjacent = std::ranges::all_of(looseWordsOf(line_.gaps[i]),
-                                                    [](auto word) { return modeAnnouncedBy(word).has_value(); });
+        const bool isAdjacent = std::ranges::all_of(
+            looseWordsOf(line_.gaps[i]), [](auto word) { return modeAnnouncedBy(word) || isLogLevel(word); });
+        // `[Rank 0] [2, 400]`
+        if (!meaning_.hasCounter() && meaning_.values.size() == 1 && hasOnlyLabels() &&
+            line_.gaps[i].find_first_of("])") == 0 && !meaning_.part)
+            meaning_.values.clear();
         const bool namesItsThings = after.starts_with(' ') && !words.empty() && isCountedThing(words.front());
         if (!total && after.starts_with(' ') && !words.empty() && isOneOf(words.front(), {"samples", "images"})) return;
         const bool followsEpoch =

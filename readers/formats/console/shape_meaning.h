@@ -49,8 +49,10 @@ struct ShapeMeaning {
     bool closesEvaluation = false;
     bool isSure = false;             ///< One such line is a record, without another like it.
     bool opensEpoch = false;         ///< Its epoch is that of the lines under it.
+    bool mentionsEpoch = false;      ///< `at epoch 3`, which may be an earlier one.
     bool endsEpoch = false;          ///< It says that its epoch is over, and has no result.
     bool introducesQuote = false;    ///< `Best iteration:`
+    bool speaksOfBest = false;       ///< `Best epoch: 7`, which the lines under it may go on to quote.
     bool showsTraining = false;      ///< It has a learning rate, or a value that is marked as training's.
     bool isLoggersSentence = false;  ///< It has a logger's prefix, and is no dict.
     bool hasStrayNumber = false;     ///< It has no values, but a number with a fraction.
@@ -70,7 +72,7 @@ struct ShapeMeaning {
     bool hasCounter() const { return epoch || !counts.empty(); }
     bool saysAnything() const {
         return !values.empty() || hasCounter() || announced != Mode::Global || isTensorFlows || loneCount ||
-               beginsJob || introducesQuote;
+               beginsJob || introducesQuote || speaksOfBest;
     }
 };
 

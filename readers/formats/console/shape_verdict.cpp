@@ -22,7 +22,8 @@ std::ptrdiff_t switchesIn(std::string_view message) {
 /// A job's settings can have an `epoch` or `step` among them too.
 bool isSettings(const ShapeMeaning& meaning, std::string_view message) {
     if (contains(message, "Namespace(") || contains(message, "Arguments(") || contains(message, "Config(")) return true;
-    if (message.starts_with('(') && message.ends_with(')') && contains(message, "): ")) return true;  // A layer.
+    if (message.starts_with('(') && message.ends_with(')') && message.substr(message.find(')')).starts_with("): "))
+        return true;  // A layer.
     const bool announced = announcesSettings(message.substr(0, message.find_first_of("=:{0123456789")));
     const bool hasSetting = std::ranges::any_of(meaning.values, &Value::isSetting);
     return (announced && hasSetting) ||
@@ -112,7 +113,10 @@ void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string
     constexpr std::size_t longestAnnouncement = 100;
     const bool isRemark = remarks.quotes || remarks.saves || message.size() > 2 * longestAnnouncement;
     meaning.introducesQuote = remarks.quotes && message.ends_with(':');
-    if (isRemark || !remarks.epochIsNamed) meaning.epoch.reset();
+    meaning.speaksOfBest =
+        mentionsAny(message, {"best"}) && !remarks.saves && (meaning.introducesQuote || meaning.epoch);
+    constexpr std::size_t longestShortHeading = 12;  // `Ep. 100/500`
+    if (isRemark || !(remarks.epochIsNamed || message.size() < longestShortHeading)) meaning.epoch.reset();
     const Count* first = meaning.counts.empty() ? nullptr : &meaning.counts.front();
     if (!isRemark && first != nullptr && first->rank == Rank::Loose && !isEvaluation(meaning.announced) &&
         (meaning.epoch ? !first->word.empty() : messageNumbers == (first->total ? 2U : 1U)))

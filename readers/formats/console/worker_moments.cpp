@@ -127,6 +127,9 @@ void WorkerRecords::noteEpoch(const ShapedLine& line, double epoch, LogContext& 
     const bool opens = line.shape.meaning().opensEpoch;
     LogLessons& lessons = context.lessons;
     if (!lessons.strayEpochs.empty() && lessons.strayEpochs.contains({line.shape.key(), epoch})) return;
+    const bool keepsTime =
+        std::exchange(epochShape_, epoch > latestEpoch_ ? line.shape.id() : epochShape_) == line.shape.id();
+    if (line.shape.meaning().mentionsEpoch && epoch < latestEpoch_ && !keepsTime && hasResults_) return;
     // The first that was named may be a setting or a checkpoint's, as a lower one on another kind of line shows.
     if (epoch < latestEpoch_ && firstEpochShape_ && *firstEpochShape_ != line.shape.key() &&
         lessons.strayEpochs.emplace(*firstEpochShape_, latestEpoch_).second)
@@ -258,6 +261,16 @@ bool WorkerRecords::isProgressOfPass(const ShapedLine& line, std::int64_t counte
     return false;
 }
 
+// `[3/12] val acc: 0.5` under the batches of epoch 3 counts no steps.
+bool WorkerRecords::repeatsEpoch(const ShapedLine& line, const Count& count, ShapeState& state) const {
+    if (count.rank != Rank::Bare || state.leftEpochs) return false;
+    // An evaluation's progress, `Test: [0/40]`, begins as the first epoch does.
+    if (count.total && line.shape.meaning().evaluates && line.numbers[count.number].value == 0) return false;
+    const bool followsBatches = trainingClock_ && lastTraining_ != &line.shape.meaning() && !line.shape.meaning().epoch;
+    state.leftEpochs = !followsBatches || line.numbers[count.number].value != latestEpoch_;
+    return !state.leftEpochs;
+}
+
 std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeState& state, LogContext& context) {
     const ShapeMeaning& meaning = line.shape.meaning();
     if (meaning.special == Special::EstimatorRate)
@@ -291,7 +304,9 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
     const std::int64_t counted = countIn(line, *count);
     const auto total = totalIn(line, *count);
     std::optional<LogMoment> moment = LogMoment{counted, std::isnan(ownEpoch) ? heading_ : ownEpoch};
-    if (isProgressOfPass(line, counted, state, context)) {
+    if (repeatsEpoch(line, *count, state)) {
+        moment = momentOfEpoch(latestEpoch_);
+    } else if (isProgressOfPass(line, counted, state, context)) {
         moment.reset();
     } else if (isEvaluationInDisguise(line, *count, state, epoch, context)) {
         // Of its progress, only the line that closes it is a result.
@@ -347,13 +362,12 @@ std::optional<LogMoment> WorkerRecords::momentInPass(const ShapedLine& line, con
         lastTraining_->counts.back().word == count.word && clock != nullptr && clock->lastCount() != counted &&
         otherCounted_ == value)
         return closing();
-    // `3 val acc: 0.5` under `3 400 loss: 2.5` names the epoch.
-    if (count.rank == Rank::Bare && !total && value == latestEpoch_ && clock != nullptr &&
-        clock->lastCount() != counted)
-        return closing();
     const bool hasTrainingsTotal = clock != nullptr && total && total == clock->lastTotal();
     const bool hasOtherTotal =
         clock != nullptr && clock->lastTotal() && isEvaluation(meaning.announced) && !meaning.hasMeasure;
+    // `Validation [500/9000]` under `step 500`
+    const bool isTrainingsStep = counted > 0 && counted == latestStep_ && counted != total && !state.showedProgress;
+    if (isTrainingsStep && total && std::isnan(latestEpoch_) && meaning.hasMeasure) return closing();
     if ((!count.isNamedStep() || hasOtherTotal) && total && !hasTrainingsTotal &&
         !(count.rank == Rank::Bare && clock == nullptr && std::isnan(latestEpoch_) &&
           meaning.announced == Mode::Global)) {

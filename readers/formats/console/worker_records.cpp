@@ -59,10 +59,7 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
         return;
     }
     if (isBeforeTraining || (meaning.mayBeSettings && listsSettings(line, state, context))) return;
-    const bool isQuote =
-        std::exchange(expectsQuote_, meaning.introducesQuote) && state.falseCounts < meaning.counts.size() &&
-        line.numbers[meaning.counts[state.falseCounts].number].value < state.lastCount && !meaning.epoch;
-    if (isQuote) return;
+    if (isQuoted(line, state)) return;
     placesByEpoch_ = context.lessons.epochsOutrunSteps;
     if (meaning.beginsJob) {
         isUnderHeading_ = isAmongResults_ = false;
@@ -101,6 +98,22 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     isAmongResults_ = !meaning.hasCounter() && (isAmongResults_ || (meaning.hasMeasure && !isAmongSettings_));
     measuresSeen_ += meaning.hasMeasure ? 1 : 0;
     addValues(line, state, *moment, sink, context);
+}
+
+bool WorkerRecords::isQuoted(const ShapedLine& line, const ShapeState& state) {
+    const ShapeMeaning& meaning = line.shape.meaning();
+    if (std::exchange(expectsQuote_, meaning.introducesQuote) && state.falseCounts < meaning.counts.size() &&
+        line.numbers[meaning.counts[state.falseCounts].number].value < state.lastCount && !meaning.epoch)
+        return true;
+    if (meaning.speaksOfBest) bestLine_ = line.number;
+    if (bestLine_ != line.number - 1 || !meaning.counts.empty()) return false;
+    // Under `Best model:` come an epoch that is no heading, and results that this step already has.
+    const std::optional<LogMoment> now = latestMoment();
+    const bool isPast = meaning.epoch ? meaning.values.empty() && !state.wasUsed && epochIn(line) <= latestEpoch_
+                                      : now && state.lastStep == now->step && state.stepChanges > 1 &&
+                                            state.records == state.stepChanges + 1;
+    if (isPast) bestLine_ = line.number;
+    return isPast;
 }
 
 // `batch=16, iou=0.7, amp=True` reads like a record, and is one only if its counter goes on.
@@ -184,7 +197,7 @@ bool WorkerRecords::isProven(const ShapeMeaning& meaning, const ShapeState& stat
         // Rows of data have a rising number before them too.
         const bool hasKeys =
             meaning.values.size() > 1 || !meaning.values.front().isSpaced || meaning.counts.front().rank > Rank::Bare;
-        return meaning.hasMeasure ? state.rises >= 1
+        return meaning.hasMeasure ? state.rises >= 1 || (state.standsAcrossEpochs >= 1 && state.changes >= 1)
                                   : hasKeys && state.countsSteadily(meaning.counts[state.falseCounts]);
     }
     if (!meaning.counts.empty() && !meaning.epoch && !latestStep_ && state.falseCounts == 0) return false;
@@ -276,8 +289,12 @@ void WorkerRecords::addUncounted(const ShapedLine& line, ShapeState& state, cons
     }
 }
 
-void WorkerRecords::noteBarLabel(const ShapedLine& label) {
-    if (!std::isnan(epochIn(label))) drawnEpoch_ = epochIn(label);
+void WorkerRecords::noteBarLabel(const ShapedLine& label, LogContext& context) {
+    if (std::isnan(epochIn(label))) return;
+    // The bars have left behind the only epoch that a line named, as in `Start from epoch 0`.
+    if (std::exchange(drawnEpoch_, epochIn(label)) < epochIn(label) && firstEpochShape_ &&
+        drawnEpoch_ > latestEpoch_ + 1 && context.lessons.strayEpochs.emplace(*firstEpochShape_, latestEpoch_).second)
+        context.noteLesson();
 }
 
 void WorkerRecords::readBar(const ShapedLine& line, const LogSink& sink) {

@@ -29,7 +29,7 @@ public:
     /// For the lines above the one that names this epoch or step.
     void expect(double place, bool isEpoch);
     /// The results under a bar are of the epoch that it names.
-    void noteBarLabel(const ShapedLine& label);
+    void noteBarLabel(const ShapedLine& label, LogContext& context);
     /// The label and postfix of a finished progress bar.
     void readBar(const ShapedLine& line, const LogSink& sink);
     /// A record that a layout or a pattern found.
@@ -71,6 +71,7 @@ private:
         std::optional<std::pair<double, double>> listedPlace;  ///< Epoch and count, while it is taken for settings.
         std::size_t listedRises = 0;
         std::size_t epochsAtOneStep = 0;
+        bool leftEpochs = false;  ///< Its bare count has been another number than the epoch.
         bool isBelieved = false, isOfParts = false;
         std::optional<std::size_t> doubtedSince;  ///< How many results without a step had come by then.
         std::optional<double> lastPart;           ///< Its fold, or its class.
@@ -86,6 +87,7 @@ private:
 
     ShapeState& tally(const ShapedLine& line, const LogContext& context, bool& repeatsItself);
     bool listsSettings(const ShapedLine& line, ShapeState& state, LogContext& context) const;
+    bool isQuoted(const ShapedLine& line, const ShapeState& state);
     void followPass(const ShapeMeaning& meaning, ShapeState& state);
     void readHeading(const ShapedLine& line, ShapeState& state, LogContext& context);
     bool isRisingHeading(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state,
@@ -100,6 +102,7 @@ private:
                                        LogContext& context) const;
     bool isEvaluationInDisguise(const ShapedLine& line, const ShapeMeaning::Count& count, const ShapeState& state,
                                 double epoch, LogContext& context);
+    bool repeatsEpoch(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state) const;
     bool isProgressOfPass(const ShapedLine& line, std::int64_t counted, ShapeState& state, LogContext& context) const;
     std::optional<LogMoment> momentOf(const ShapedLine& line, ShapeState& state, LogContext& context);
     std::optional<LogMoment> momentInPass(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state,
@@ -131,6 +134,7 @@ private:
     const ShapeMeaning* lastTraining_ = nullptr;  ///< Of the latest training record.
     double otherCounted_ = 0;                     ///< Its last counter: the `iter 80` beside its `step 10`.
     bool expectsQuote_ = false;
+    std::optional<std::size_t> bestLine_;  ///< The latest of a title of the best results, or of what it quotes.
     bool placesByEpoch_ = false;
     bool hasRecords_ = false;
     bool hasResults_ = false;         ///< Some record was surely one of training.
@@ -139,9 +143,10 @@ private:
     std::optional<std::int64_t> latestStep_;
     bool stepsAreReal_ = false;  ///< More than one stray `step 0` has set `latestStep_`.
     double latestEpoch_ = notANumber;
-    double heading_ = notANumber;     ///< The epoch of the heading that the lines stand under.
-    double barEpoch_ = notANumber;    ///< The latest that a finished bar with results has named.
-    double drawnEpoch_ = notANumber;  ///< The same of any bar.
+    double heading_ = notANumber;            ///< The epoch of the heading that the lines stand under.
+    double barEpoch_ = notANumber;           ///< The latest that a finished bar with results has named.
+    double drawnEpoch_ = notANumber;         ///< The same of any bar.
+    std::optional<std::size_t> epochShape_;  ///< Of the line that last began an epoch.
     bool isUnderHeading_ = false;
     bool isAmongResults_ = false;                 ///< A score without a counter has come since the last record.
     std::optional<std::size_t> onlyHeadingLine_;  ///< While one heading is all that has counted.

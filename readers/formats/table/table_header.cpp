@@ -162,7 +162,12 @@ std::optional<RecordPlan> planOfTable(const Probe& probe) {
             // Each start of a job writes its header again.
             const auto row = std::ranges::find_if(lines.begin() + static_cast<std::ptrdiff_t>(i), lines.end(),
                                                   [&](std::string_view line) { return line != lines[i]; });
-            const bool table = namedAsTable || (sameWidth(lines[i]) && (row == lines.end() || sameWidth(*row)));
+            // In `step,20,loss,0.5` every line has the names.
+            const std::string_view firstName = lines[i].substr(0, lines[i].find(separator) + 1);
+            const auto isRow = [&] {
+                return sameWidth(*row) && !(firstName.size() > 1 && row->starts_with(firstName));
+            };
+            const bool table = namedAsTable || (sameWidth(lines[i]) && (row == lines.end() || isRow()));
             return table ? plan : std::nullopt;
         }
     }
