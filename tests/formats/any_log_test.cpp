@@ -48,6 +48,8 @@ private slots:
         row("training's step, on an evaluation's line",
             "step 5: loss 2.5\nValidation [5/90]: acc 0.25\nstep 10: loss 1.5\nValidation [10/90]: acc 0.5\n",
             "eval acc 5:0.25 10:0.5; global loss 5:2.5 10:1.5");
+        row("passes", "Pass 0, Batch 5, Cost 3.5\nPass 0, Batch 10, Cost 2.5\nPass 1, Batch 5, Cost 1.5\n",
+            "global Cost 5:3.5 10:2.5 15:1.5");
         row("of samples", "Train Epoch: 1 [0/600 (0%)]\tLoss: 2.5\nTrain Epoch: 2 [0/600 (0%)]\tLoss: 1.5\n",
             "train Loss 0:2.5 600:1.5");
         row("before its noun", "| epoch 1 | 20/ 30 batches | loss 2.5\n| epoch 2 | 20/ 30 batches | loss 1.5\n",
@@ -349,7 +351,8 @@ private slots:
         QTest::addColumn<QString>("prefix");
         for (const char* prefix : {"12.5s 45 ", "12.5s\t45\t", "Mar 05 10:00:07 host python[4711]: ", "trainer-1  | ",
                                    "[I 240305 10:00:07 train:88] ", "05-Mar-24 10:00:07 - ",
-                                   "March 05, 2024 10:00:07 | ", "20240305 10:00:07 INFO ", "[Rank 0] ", "[resnet18] "})
+                                   "March 05, 2024 10:00:07 | ", "20240305 10:00:07 INFO ", "[Rank 0] ",
+                                   "[03/05 10:00:07 d2.trainer]: ", "[INFO] ", "[10:00:07.123456] ", "[resnet18] "})
             QTest::newRow(prefix) << prefix;
     }
     void aPrefixChangesNothing() {
@@ -392,6 +395,19 @@ private slots:
             "eval loss 5:3.5; train loss 5:2.5");
         row("a mean over episodes", "step 5 loss 2.5\nAvg. test reward (10 episodes): 1.5\n",
             "global loss 5:2.5; test Avg. test reward (10 episodes) 5:1.5");
+        row("a mode at the end", "epoch 1 loss 2.5 acc 0.5 (train)\nepoch 1 loss 3.5 acc 0.25 on the validation set\n",
+            "eval acc 1:0.25; eval loss 1:3.5; train acc 1:0.5; train loss 1:2.5");
+        row("a mode as the last field", "Epoch: 1 Loss: 2.5 Mode: train\nEpoch: 1 Loss: 3.5 Mode: val\n",
+            "eval Loss 1:3.5; train Loss 1:2.5");
+        row("a mode after each value", "Epoch 1 | Loss: 2.5 (train), 3.5 (valid)\n",
+            "eval Loss 1:3.5; train Loss 1:2.5");
+        row("a mode in square brackets", "Epoch 1 loss[train]=2.5 loss[val]=3.5\n",
+            "eval loss[val] 1:3.5; train loss[train] 1:2.5");
+        row("held out", "Epoch 1: train loss 2.5, held-out loss 3.5\n",
+            "eval held-out loss 1:3.5; train train loss 1:2.5");
+        row("dots and a long arrow", "Epoch 1 loss...2.5 acc ==> 0.5\n", "global acc 1:0.5; global loss 1:2.5");
+        row("a confusion matrix", "Epoch 1\n[[45 5]\n [ 7 46]]\nloss: 2.5\nEpoch 2\n[[45 5]\n [ 9 46]]\nloss: 1.5\n",
+            "global loss 1:2.5 2:1.5");
         row("titles", "Epoch 1\nCat: f1=0.5\nDog: f1=0.25\nEpoch 2\nCat: f1=0.75\nDog: f1=0.5\n",
             "global f1 (Cat) 1:0.5 2:0.75; global f1 (Dog) 1:0.25 2:0.5");
         row("a title beside none", "Epoch 1 acc=0.5\n[EMA] Epoch 1 acc=0.25\nEpoch 2 acc=0.75\n[EMA] Epoch 2 acc=0.5\n",

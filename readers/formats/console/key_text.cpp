@@ -41,6 +41,11 @@ std::string_view lastKeyWord(std::string_view text) {
         const std::size_t open = text.find_last_of("(),:|", text.size() - 2);
         if (open != std::string_view::npos && text[open] == '(') begin = open;
     }
+    // `loss[val]`
+    if (const std::size_t open = text.ends_with(']') ? text.find_last_of("[ ") : 0;
+        open != 0 && open != std::string_view::npos && text[open] == '[' && isLetter(text[open - 1]) &&
+        isLetter(text[open + 1]))
+        begin = open;
     while (begin > 0 && isInKeyWord(text, begin - 1)) --begin;
     return text.substr(begin);
 }
@@ -154,7 +159,7 @@ KeyText keyTextOf(std::string_view text, bool followsNumber) {
         break;
     }
     // `Epoch - 3` and `loss -> 0.5`
-    for (const std::string_view dash : {" -", " --", " ->", " -->"}) {
+    for (const std::string_view dash : {" -", " --", " ->", " -->", "==>", "...", " ~", "→"}) {
         if (parts.hasMark() || !text.ends_with(dash)) continue;
         const std::string_view before = withoutFinalSpaces(text.substr(0, text.size() - dash.size()));
         if (counterNamed(lastKeyWord(before)) != Counter::None || namesMeasure(lastKeyWord(before))) text = before;

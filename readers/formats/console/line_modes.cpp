@@ -4,6 +4,7 @@
 #include "model/naming/roles.h"
 #include "model/util/text.h"
 #include "readers/formats/console/log_words.h"
+#include "readers/kit/scanner.h"
 
 namespace trialview {
 namespace {
@@ -45,13 +46,45 @@ std::optional<MarkedName> splitJoinedMode(std::string_view name) {
         std::string_view after = name.substr(end);
         if (after.starts_with("'s ")) after.remove_prefix(2);
         if (after.find_first_of("_/.- ") == 0) after.remove_prefix(1);
-        std::string stem = std::string(name.substr(0, begin)).append(after);
+        // `loss(val)`
+        const std::size_t brackets =
+            begin > 0 && isOneOf(name.substr(begin - 1, 1), {"(", "["}) && isOneOf(after, {")", "]"}) ? 1 : 0;
+        std::string stem = std::string(name.substr(0, begin - brackets)).append(after.substr(brackets));
         if (namesMeasure(stem) || contains(name, "'s ")) return MarkedName{*mode, std::move(stem)};
     }
     return std::nullopt;
 }
 
 }  // namespace
+
+std::optional<Mode> modeAfterValue(std::string_view text) {
+    Scanner scanner{text};
+    scanner.take("%");
+    scanner.skipSpaces();
+    const bool isBracketed = scanner.take("(") || scanner.take("[");
+    if (!isBracketed && !scanner.take("on the ") && !scanner.take("on ")) return std::nullopt;
+    const std::optional<Mode> mode = modeAnnouncedBy(scanner.takeWhile(isLetter));
+    for (const std::string_view noun : {" set", " dataset", " data"}) scanner.take(noun);
+    if (isBracketed && !scanner.take(")") && !scanner.take("]")) return std::nullopt;
+    scanner.skipSpaces();
+    return scanner.rest.empty() || contains(",;|/.", scanner.rest.substr(0, 1)) ? mode : std::nullopt;
+}
+
+std::optional<Mode> modeOfField(std::string_view message) {
+    std::optional<Mode> found;
+    for (Scanner scanner{message}; !scanner.rest.empty();) {
+        scanner.takeWhile([](char c) { return !isLetter(c); });
+        const std::string_view key = scanner.takeWhile([](char c) { return isLetter(c) || c == '_'; });
+        if (!isOneOf(key, {"mode", "phase", "split", "stage", "subset"})) continue;
+        const std::string_view mark = scanner.takeWhile([](char c) { return contains(" :='\"", {&c, 1}); });
+        const std::optional<Mode> mode =
+            modeAnnouncedBy(scanner.takeWhile([](char c) { return isLetter(c) || c == '_'; }));
+        if (!mode || mark.find_first_of(":=") == std::string_view::npos) continue;
+        if (found) return std::nullopt;
+        found = mode;
+    }
+    return found;
+}
 
 Mode LineModes::mark(ShapeMeaning::Value& value) {
     const Mode atAnEnd = splitModeMarker(value.name).mode;

@@ -21,4 +21,10 @@ private:
     Mode inherited_ = Mode::Global;  ///< Of the latest mode word inside a key.
 };
 
+/// The mode in the text after a number, where it is no part of the next key: ` (val), `, ` on the test set`.
+std::optional<Mode> modeAfterValue(std::string_view text);
+
+/// The mode of a field such as `phase: val` or `split=test`, wherever it is on the line.
+std::optional<Mode> modeOfField(std::string_view message);
+
 }  // namespace trialview

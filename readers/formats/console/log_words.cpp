@@ -37,7 +37,7 @@ std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
     if (counter == Counter::Epoch) return CounterKey{true, Rank::Step};
     if (isForeignEpoch(word)) return CounterKey{true, Rank::Step};
     word = withoutIndexWords(word);
-    if (isOneOf(word, {"epoch", "epoc", "epcoh"}) || (opensLine && isOneOf(word, {"ep", "epo", "epochs"})))
+    if (isOneOf(word, {"epoch", "epoc", "epcoh"}) || (opensLine && isOneOf(word, {"ep", "epo", "epochs", "pass"})))
         return CounterKey{true, Rank::Loose};
     if (isOneOf(word, {"episode", "episodes", "round", "generation"})) return CounterKey{false, Rank::Episode};
     if (isOneOf(word, {"steps",    "iters",     "iterations",    "it",        "itr",       "iter",       "iteration",
@@ -57,6 +57,9 @@ std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
 std::optional<Mode> modeAnnouncedBy(std::string_view word) {
     if (isOneOf(word, {"evaluation", "evaluating", "evaluate", "validating", "validate", "evaluated", "vali", "evl"}))
         return Mode::Eval;
+    if (isOneOf(word, {"held-out", "heldout", "holdout", "validación", "validacion", "validação", "validierung"}))
+        return Mode::Eval;
+    if (isOneOf(word, {"entrenamiento", "treino", "treinamento"})) return Mode::Train;
     // Common slips.
     if (isOneOf(word, {"vaild", "vaildation", "valdation", "validaton"})) return Mode::Eval;
     if (isOneOf(word, {"trained", "trainning", "traning"})) return Mode::Train;

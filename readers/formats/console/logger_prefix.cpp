@@ -144,6 +144,15 @@ bool takeServiceName(Scanner& scanner) {
            !namesMeasure(name) && !namesPartOfJob(name.substr(0, name.size() - 1));
 }
 
+/// `[10:00:07.123456] `, `10:00:07 ` or `[INFO] `, with no more of a logger's.
+std::string_view afterTimeOrLevel(std::string_view line) {
+    Scanner scanner{line};
+    const bool isBracketed = scanner.take("[");
+    const bool isTaken =
+        scanner.peek(2) == ':' && scanner.peek(5) == ':' ? takeTime(scanner) : isBracketed && takeLevel(scanner);
+    return isTaken && scanner.take(isBracketed ? "] " : " ") ? scanner.rest : line;
+}
+
 std::string_view withoutCollectorsPrefix(std::string_view line) {
     for (const auto take : {takeNotebookClock, takeJournalEntry, takeServiceName}) {
         if (Scanner scanner{line}; take(scanner)) return scanner.rest;
@@ -182,12 +191,19 @@ std::string_view withoutLoggerPrefix(std::string_view line) {
     skipHost(scanner);
     const bool isBracketed = scanner.take("[");
     if (isBracketed) scanner.take(" ");
-    if (!takeDateInWords(scanner) && !takeDate(scanner)) return line;
+    if (!takeDateInWords(scanner) && !takeDate(scanner)) return afterTimeOrLevel(line);
     // `[DATE INFO misc.py line 119 4711]`
     if (const std::size_t close = isBracketed ? scanner.rest.find_first_of("[]") : 0;
         close != std::string_view::npos && contains(scanner.rest.substr(0, close), ".py") &&
         scanner.peek(close) == ']' && scanner.peek(close + 1) == ' ')
         scanner.rest.remove_prefix(close);
+
+    // Detectron's `[DATE trainer]: `
+    if (Scanner named = scanner; isBracketed && named.take(" ")) {
+        const std::string_view name =
+            named.takeWhile([](char c) { return isLetter(c) || isDigit(c) || c == '.' || c == '_'; });
+        if (named.take("]: ") && !modeAnnouncedBy(name) && !isLogLevel(name)) return named.rest;
+    }
 
     const Scanner afterTime = scanner;
     skipPunctuation(scanner);

@@ -43,6 +43,7 @@ public:
 
     ShapeMeaning interpret() {
         readPrefix(line_.prefix);
+        readModesAfterValues();
         // The ImageNet example and its many copies close an evaluation with ` * Acc@1 70.1`.
         if (line_.message.starts_with("* ") && mentionsAny(line_.gaps[line_.first], {"@1"}))
             meaning_.closesEvaluation = true;
@@ -69,6 +70,16 @@ private:
         meaning_.isLoggersSentence = !prefix.empty() && !line_.message.starts_with('{');
         meaning_.isTensorFlows = prefix.ends_with(":tensorflow:");
         if (prefix.ends_with("| valid | ")) modes_.announce(Mode::Eval);
+    }
+
+    /// One mode at the line's end is that of all its values. Of several, each is of the value before it.
+    void readModesAfterValues() {
+        const auto marks =
+            std::ranges::count_if(std::span(line_.gaps).subspan(std::min(line_.first + 1, line_.gaps.size())),
+                                  [](const std::string& gap) { return modeAfterValue(gap).has_value(); });
+        const std::optional<Mode> last = marks > 0 ? modeAfterValue(line_.gaps.back()) : std::nullopt;
+        hasModesAfterValues_ = last && marks > 1;
+        if (const auto mode = last && marks == 1 ? last : modeOfField(line_.message)) modes_.announce(*mode);
     }
 
     static bool opensDict(std::string_view gap) { return contains(gap, "{'") || contains(gap, "{\""); }
@@ -147,6 +158,14 @@ private:
         if (line_.isClock(i) || isDate || line_.isInFileName(i)) return next;
 
         std::string key(withoutChineseVerb(text.key));
+        if (const auto mode = hasModesAfterValues_ ? modeAfterValue(line_.gaps[next]) : std::nullopt) {
+            modes_.announce(*mode);
+            // `loss: 0.5 (train), 0.6 (val)`
+            if (!meaning_.values.empty() && (key.empty() || key.starts_with('(')) && !total) {
+                addValue(std::string(meaning_.values.back().name), i, meaning_.values.back().isSpaced);
+                return next;
+            }
+        }
         // `Average loss at step 200: 1.5`
         const std::string measured = std::exchange(measuredAtCounter_, {});
         if (!measured.empty() && line_.endsPhrase(i) && !total) {
@@ -480,7 +499,7 @@ private:
     LineModes modes_;
     std::optional<std::size_t> afterEpoch_, afterBare_;
     std::string measuredAtCounter_;
-    bool sawNumber_ = false;
+    bool sawNumber_ = false, hasModesAfterValues_ = false;
 };
 
 }  // namespace

@@ -116,7 +116,8 @@ void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string
     meaning.speaksOfBest =
         mentionsAny(message, {"best"}) && !remarks.saves && (meaning.introducesQuote || meaning.epoch);
     constexpr std::size_t longestShortHeading = 12;  // `Ep. 100/500`
-    if (isRemark || !(remarks.epochIsNamed || message.size() < longestShortHeading)) meaning.epoch.reset();
+    const bool isShortHeading = message.size() < longestShortHeading && std::ranges::any_of(message, isLetter);
+    if (isRemark || !(remarks.epochIsNamed || isShortHeading)) meaning.epoch.reset();
     const Count* first = meaning.counts.empty() ? nullptr : &meaning.counts.front();
     if (!isRemark && first != nullptr && first->rank == Rank::Loose && !isEvaluation(meaning.announced) &&
         (meaning.epoch ? !first->word.empty() : messageNumbers == (first->total ? 2U : 1U)))

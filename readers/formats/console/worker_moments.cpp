@@ -266,7 +266,8 @@ bool WorkerRecords::repeatsEpoch(const ShapedLine& line, const Count& count, Sha
     if (count.rank != Rank::Bare || state.leftEpochs) return false;
     // An evaluation's progress, `Test: [0/40]`, begins as the first epoch does.
     if (count.total && line.shape.meaning().evaluates && line.numbers[count.number].value == 0) return false;
-    const bool followsBatches = trainingClock_ && lastTraining_ != &line.shape.meaning() && !line.shape.meaning().epoch;
+    const bool followsBatches =
+        trainingRecords_ > 0 && lastTraining_ != &line.shape.meaning() && !line.shape.meaning().epoch;
     state.leftEpochs = !followsBatches || line.numbers[count.number].value != latestEpoch_;
     return !state.leftEpochs;
 }
@@ -367,7 +368,8 @@ std::optional<LogMoment> WorkerRecords::momentInPass(const ShapedLine& line, con
         clock != nullptr && clock->lastTotal() && isEvaluation(meaning.announced) && !meaning.hasMeasure;
     // `Validation [500/9000]` under `step 500`
     const bool isTrainingsStep = counted > 0 && counted == latestStep_ && counted != total && !state.showedProgress;
-    if (isTrainingsStep && total && std::isnan(latestEpoch_) && meaning.hasMeasure) return closing();
+    if (isTrainingsStep && total && !hasTrainingsTotal && std::isnan(latestEpoch_) && meaning.hasMeasure)
+        return closing();
     if ((!count.isNamedStep() || hasOtherTotal) && total && !hasTrainingsTotal &&
         !(count.rank == Rank::Bare && clock == nullptr && std::isnan(latestEpoch_) &&
           meaning.announced == Mode::Global)) {
