@@ -36,7 +36,7 @@ private slots:
             "Epoch 0\nEpoch 00001: reducing learning rate of group 0 to 1.0e-04.\nloss: 2.5\nEpoch 1\nloss: 1.5\n",
             "global loss 0:2.5 1:1.5");
         row("bars after a line with the first epoch",
-            "Start from epoch 0\nEpoch 1:   0%| | 0/3 [00:00<?, ?it/s]\nloss: 2.5\nEpoch 2:   0%| | 0/3 [00:00<?, "
+            "Begin at epoch 0\nEpoch 1:   0%| | 0/3 [00:00<?, ?it/s]\nloss: 2.5\nEpoch 2:   0%| | 0/3 [00:00<?, "
             "?it/s]\nloss: 1.5\n",
             "global loss 1:2.5 2:1.5");
         row("the same batch of each epoch", "Epoch 1\nbatch 9/9 loss: 3.5\nEpoch 2\nbatch 9/9 loss: 2.5\n",
@@ -471,6 +471,29 @@ private slots:
         row("a loss before training, and after each epoch",
             "loss: 3.5\nEpoch 1 mean loss: 3.0\nloss: 2.5\nEpoch 2 mean loss: 2.0\nloss: 1.5\n",
             "global loss 1:2.5 2:1.5; global mean loss 1:3 2:2");
+        row("a second job, whose epochs are named below their batches",
+            "batch 5 loss: 9.5\nbatch 10 loss: 8.5\nEpoch 1 acc: 0.25\nbatch 5 loss: 7.5\nbatch 10 loss: 6.5\nEpoch 2 "
+            "acc: 0.5\n"
+            "batch 5 loss: 5.5\nbatch 10 loss: 4.5\nEpoch 1 acc: 0.75\nbatch 5 loss: 3.5\n",
+            "global acc 10:0.25 20:0.5 10:0.75; global loss 5:9.5 10:8.5 15:7.5 20:6.5 5:5.5 10:4.5 15:3.5");
+        row("a second job, whose steps run on as the first's did",
+            "iter 5 loss: 9.5\nEpoch 1 done\niter 10 loss: 8.5\nEpoch 2 done\niter 15 loss: 7.5\nEpoch 3 done\niter 20 "
+            "loss: 6.5\n"
+            "Epoch 4 done\niter 5 loss: 5.5\nEpoch 1 done\niter 10 loss: 4.5\n",
+            "global loss 5:9.5 10:8.5 15:7.5 20:6.5 5:5.5 10:4.5");
+        row("a job that ended after one epoch",
+            "Validating...\nEpoch 1 loss: 3.5, val_acc: 0.25\nValidating...\nEpoch 1 loss: 2.5, val_acc: 0.5\n",
+            "eval val_acc 1:0.25 1:0.5; global loss 1:3.5 1:2.5");
+        row("stages of preparation, when the job is resumed",
+            "Epoch 5 loss: 3.5\nStep 1: Load\nStep 2: Build\nStep 3: Fit\nEpoch 6 loss: 2.5\n",
+            "global loss 5:3.5 6:2.5");
+        row("a bare count after which the batches start again",
+            "batch 5 loss: 9.5\nbatch 10 loss: 8.5\n[1/9] acc: 0.25\nbatch 5 loss: 7.5\nbatch 10 loss: 6.5\n[2/9] acc: "
+            "0.5\n",
+            "global acc 10:0.25 20:0.5; global loss 5:9.5 10:8.5 15:7.5 20:6.5");
+        row("the epoch that training starts from",
+            "Train from epoch 0\nbatch 5 loss: 9.5\nbatch 10 loss: 8.5\nEpoch 0 done\nbatch 5 loss: 7.5\n",
+            "global loss 5:9.5 10:8.5 15:7.5");
         row("any key that rises evenly",
             "seen: 0, loss: 5.5\nseen: 8, loss: 4.5\nseen: 16, loss: 3.5\nseen: 24, loss: 2.5\nseen: 32, loss: 1.5\n",
             "global loss 0:5.5 8:4.5 16:3.5 24:2.5 32:1.5");

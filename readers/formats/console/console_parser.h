@@ -89,7 +89,7 @@ private:
     Options options_;
     LogContext context_;
     /// A clone only reads the file's last line, and adds no shape.
-    std::shared_ptr<ShapeTable> shapes_ = std::make_shared<ShapeTable>(context_.lessons.risingKeys);
+    std::shared_ptr<ShapeTable> shapes_ = std::make_shared<ShapeTable>(context_.lessons);
     ShapeGuesser guesser_;
     std::map<std::string, Worker, std::less<>> workers_;
     HeaderColumns columns_;

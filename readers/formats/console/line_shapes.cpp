@@ -1,6 +1,7 @@
 #include "readers/formats/console/line_shapes.h"
 
 #include <cstring>
+#include <utility>
 
 #include "readers/formats/console/short_text.h"
 #include "readers/storage/limits.h"
@@ -95,10 +96,18 @@ const LineShape* ShapeTable::find(std::string_view line, std::vector<LineNumber>
     return shape;
 }
 
+ShapeMeaning ShapeTable::meaningFor(const std::string& key, std::string_view line,
+                                    std::span<const LineNumber> numbers) const {
+    ShapeMeaning meaning = meaningOf(line, numbers, risingKeys_);
+    if (meaning.counts.size() == 1 && epochShapes_.contains(key))
+        meaning.epoch = std::exchange(meaning.counts, {}).front().number;
+    return meaning;
+}
+
 const LineShape* ShapeTable::add(std::string_view line, std::span<const LineNumber> numbers) {
     if (shapes_.size() >= limits::lineShapes) return addForNow(line, numbers);
     std::string key = keyOf(line, numbers);
-    ShapeMeaning meaning = meaningOf(line, numbers, risingKeys_);
+    ShapeMeaning meaning = meaningFor(key, line, numbers);
     if (!meaning.saysAnything()) {
         if (seenOnce_.size() >= limits::lineShapes) seenOnce_.clear();
         if (seenOnce_.insert(std::hash<std::string>{}(key)).second) return nullptr;
@@ -109,7 +118,7 @@ const LineShape* ShapeTable::add(std::string_view line, std::span<const LineNumb
 }
 
 const LineShape* ShapeTable::addForNow(std::string_view line, std::span<const LineNumber> numbers) {
-    return &forNow_.emplace(limits::lineShapes, "", line, numbers, meaningOf(line, numbers, risingKeys_));
+    return &forNow_.emplace(limits::lineShapes, "", line, numbers, meaningFor(keyOf(line, numbers), line, numbers));
 }
 
 }  // namespace trialview

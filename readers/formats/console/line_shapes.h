@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "model/util/text.h"
+#include "readers/formats/console/log_lessons.h"
 #include "readers/formats/console/shape_meaning.h"
 
 namespace trialview {
@@ -54,7 +55,8 @@ private:
 /// The shapes of one log. They never change or go, so threads may look them up while none is added.
 class ShapeTable {
 public:
-    explicit ShapeTable(std::set<std::string> risingKeys) : risingKeys_(std::move(risingKeys)) {}
+    explicit ShapeTable(const LogLessons& lessons)
+        : risingKeys_(lessons.risingKeys), epochShapes_(lessons.epochShapes) {}
 
     /// Appends the line's numbers. Null if its shape is not known yet.
     const LineShape* find(std::string_view line, std::vector<LineNumber>& numbers, ShapeGuesser& guesser) const;
@@ -70,7 +72,9 @@ public:
 private:
     static std::string keyOf(std::string_view line, std::span<const LineNumber> numbers);
 
-    std::set<std::string> risingKeys_;
+    ShapeMeaning meaningFor(const std::string& key, std::string_view line, std::span<const LineNumber> numbers) const;
+
+    std::set<std::string> risingKeys_, epochShapes_;
     std::deque<LineShape> shapes_;
     std::unordered_map<std::string_view, const LineShape*> byKey_;
     std::unordered_set<std::size_t> seenOnce_;

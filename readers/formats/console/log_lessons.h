@@ -17,6 +17,7 @@ struct LogLessons {
     Late lateCounters = Late::Never;
     std::string shapeAbove, summaryShape;     ///< With `InSummaries`: the losses, and the line under them that counts.
     std::set<std::string> shapesOfParts;      ///< They come once for each class or client.
+    std::set<std::string> epochShapes;        ///< Their bare count is an epoch: the batches start again after it.
     std::set<std::string> believedShapes;     ///< Their counter was doubted at first, while results came under it.
     std::set<std::string> shapesPrintedOnce;  ///< Their first two lines were equal by chance.
     std::set<std::string> continuingShapes;   ///< They have no counter, and carry on a curve of lines that had one.
@@ -27,10 +28,11 @@ struct LogLessons {
     std::set<std::string> risingKeys;                ///< Keys that are no counter's, of numbers that rise as one.
     std::set<std::pair<std::string, std::string>> titledNames;  ///< By shape: names that other kinds of line have too.
     std::set<std::pair<std::string, double>> strayEpochs;  ///< By shape: named before training began at a lower one.
-    std::size_t lastSettingsLine = 0;                      ///< An `epoch: 30` up to here is no heading.
-    bool hasPlainBoxes = false;                            ///< Boxes without a loss or score were seen to count up.
-    bool barsPlaceNothing = false;                         ///< Results did not come once under each epoch's bar.
-    bool epochsOutrunSteps = false;                        ///< Epoch after epoch had results, and no new step came.
+    std::map<std::size_t, double> jobStarts;  ///< By line: the epoch that a later job has behind it there, or NaN.
+    std::size_t lastSettingsLine = 0;         ///< An `epoch: 30` up to here is no heading.
+    bool hasPlainBoxes = false;               ///< Boxes without a loss or score were seen to count up.
+    bool barsPlaceNothing = false;            ///< Results did not come once under each epoch's bar.
+    bool epochsOutrunSteps = false;           ///< Epoch after epoch had results, and no new step came.
     bool hasDecimalCommas = false;
     bool hasRankLabels = false;  ///< `srun --label` put `3: ` before each line.
     bool hasStaleBars = false;   ///< Buffered output came long after its progress bars.

@@ -111,7 +111,8 @@ void judgeValues(ShapeMeaning& meaning, const LineRemarks& remarks, bool hasName
 void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string_view message,
                   std::size_t messageNumbers) {
     constexpr std::size_t longestAnnouncement = 100;
-    const bool isRemark = remarks.quotes || remarks.saves || message.size() > 2 * longestAnnouncement;
+    const bool isRemark = remarks.quotes || mentionsAny(message, {"from epoch"}) || remarks.saves ||
+                          message.size() > 2 * longestAnnouncement;
     meaning.introducesQuote = remarks.quotes && message.ends_with(':');
     meaning.speaksOfBest =
         mentionsAny(message, {"best"}) && !remarks.saves && (meaning.introducesQuote || meaning.epoch);

@@ -42,8 +42,10 @@ void StepClock::enterEpoch(double epoch, std::int64_t count) {
     } else {
         // An epoch may begin at the count where the last one ended, but not twice in a row.
         const bool stands = count == last && std::exchange(lastAcrossEpochs_, count) == count;
-        withinEpochs_ = withinEpochs_ || stands || (count <= last && startsAgainAt(count));
-        ranOn_ = ranOn_ || !withinEpochs_;
+        // A count that has run on through several epochs starts again only with the job.
+        constexpr int manyEpochs = 3;
+        withinEpochs_ = withinEpochs_ || stands || (count <= last && startsAgainAt(count) && epochsRunOn_ < manyEpochs);
+        epochsRunOn_ += withinEpochs_ ? 0 : 1;
         // Without a total, an epoch is as long as it was seen to be. From 0, that is one report more.
         const auto length = static_cast<double>(total_.value_or(last + (count == 0 ? stride_ : 0)));
         if (withinEpochs_) {

@@ -18,7 +18,7 @@ public:
 
     bool countsWithinEpochs() const { return withinEpochs_; }
     /// It was found to start again only after it had been taken to run on across epochs.
-    bool misreadEarlierEpochs() const { return withinEpochs_ && ranOn_; }
+    bool misreadEarlierEpochs() const { return withinEpochs_ && epochsRunOn_ > 0; }
     std::optional<std::int64_t> lastCount() const { return last_; }
     std::optional<std::int64_t> lastTotal() const { return total_; }
     /// Whether a count begins a shorter loop in the same epoch, once this one has all but run out.
@@ -30,7 +30,7 @@ private:
     void enterEpoch(double epoch, std::int64_t count);
 
     bool withinEpochs_;
-    bool ranOn_ = false;
+    int epochsRunOn_ = 0;
     std::optional<std::int64_t> last_, total_;
     std::int64_t first_ = 0, stride_ = 1;
     double epoch_ = notANumber;

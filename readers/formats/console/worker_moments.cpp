@@ -52,7 +52,8 @@ void WorkerRecords::readHeading(const ShapedLine& line, ShapeState& state, LogCo
                                           ? counted
                                           : advance(count->word, counted, totalIn(line, *count), context);
             if (!stepsAreReal_) {
-                stepsAreReal_ = state.isBelieved || (latestStep_ && step > *latestStep_) ||
+                stepsAreReal_ = state.isBelieved ||
+                                (latestStep_ && step > *latestStep_ && (state.changes > 0 || !hasResults_)) ||
                                 (count->rank >= Rank::Job && meaning.epoch);
                 if (!std::isnan(latestEpoch_)) weighDoubt(line, state, stepsAreReal_, context);
             }
@@ -130,6 +131,7 @@ void WorkerRecords::noteEpoch(const ShapedLine& line, double epoch, LogContext& 
     const bool keepsTime =
         std::exchange(epochShape_, epoch > latestEpoch_ ? line.shape.id() : epochShape_) == line.shape.id();
     if (line.shape.meaning().mentionsEpoch && epoch < latestEpoch_ && !keepsTime && hasResults_) return;
+    jobStarts_.noteEpoch(epoch, latestEpoch_, context);
     // The first that was named may be a setting or a checkpoint's, as a lower one on another kind of line shows.
     if (epoch < latestEpoch_ && firstEpochShape_ && *firstEpochShape_ != line.shape.key() &&
         lessons.strayEpochs.emplace(*firstEpochShape_, latestEpoch_).second)
@@ -261,6 +263,22 @@ bool WorkerRecords::isProgressOfPass(const ShapedLine& line, std::int64_t counte
     return false;
 }
 
+// In a log that names no epoch, a few lines with a bare count stand where the batches start again.
+void WorkerRecords::watchBareEpochs(const ShapedLine& line, const Count& count, const ShapeState& state,
+                                    LogContext& context) {
+    constexpr std::size_t fewLines = 3;
+    if (count.rank == Rank::Bare && line.shape.meaning().counts.size() == 1) {
+        if (bareLines_.size() <= fewLines && !line.shape.key().empty()) bareLines_.push_back(&line.shape);
+        return;
+    }
+    const bool startsAgain = !line.shape.meaning().evaluates && line.numbers[count.number].value < state.lastCount;
+    if (startsAgain && !bareLines_.empty() && bareLines_.size() <= fewLines) {
+        for (const LineShape* shape : bareLines_) context.lessons.epochShapes.insert(shape->key());
+        context.noteLesson();
+    }
+    bareLines_.clear();
+}
+
 // `[3/12] val acc: 0.5` under the batches of epoch 3 counts no steps.
 bool WorkerRecords::repeatsEpoch(const ShapedLine& line, const Count& count, ShapeState& state) const {
     if (count.rank != Rank::Bare || state.leftEpochs) return false;
@@ -297,11 +315,14 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
         // Once an evaluation is announced, the same kind of line in the same epoch is its result.
         const bool isAgain = std::exchange(state.namedEpoch, ownEpoch) == ownEpoch &&
                              meaning.announced == Mode::Global && !meaning.showsTraining;
-        const bool closesPass = isAgain && isEvaluation(pass_) && !std::exchange(passHasResults_, true);
+        // If the one before came in a pass too, the job has started again.
+        const bool wasInPass = std::exchange(state.namedEpochInPass, isEvaluation(pass_));
+        const bool closesPass = isAgain && !wasInPass && isEvaluation(pass_) && !std::exchange(passHasResults_, true);
         if (!meaning.evaluates && meaning.hasMeasure && !closesPass) pass_ = Mode::Global;
         return momentOfEpoch(ownEpoch);
     }
 
+    if (std::isnan(epoch) && meaning.hasMeasure) watchBareEpochs(line, *count, state, context);
     const std::int64_t counted = countIn(line, *count);
     const auto total = totalIn(line, *count);
     std::optional<LogMoment> moment = LogMoment{counted, std::isnan(ownEpoch) ? heading_ : ownEpoch};
@@ -319,6 +340,11 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
     } else if (leads && meaning.special != Special::EstimatorEvaluation) {
         // A step that was named before any result came may have been a setting.
         if (!hasResults_ && trainingRecords_ == 0 && meaning.hasMeasure) forgetClocks();
+        if (std::isnan(ownEpoch) && meaning.hasMeasure && count->rank < Rank::Job) {
+            const auto epochsDone = jobStarts_.noteBatch(line.number, counted, latestEpoch_, context.lessons);
+            latestEpoch_ = epochsDone.value_or(latestEpoch_);
+            if (epochsDone && std::isnan(latestEpoch_)) forgetClocks();
+        }
         if (count->rank < Rank::Job) moment->step = advance(count->word, counted, total, context);
         latestStep_ = moment->step;
         // One line with no result in it may be a setting: `log_every=10 val_iter=10`.

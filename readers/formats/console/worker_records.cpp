@@ -291,7 +291,7 @@ void WorkerRecords::addUncounted(const ShapedLine& line, ShapeState& state, cons
 
 void WorkerRecords::noteBarLabel(const ShapedLine& label, LogContext& context) {
     if (std::isnan(epochIn(label))) return;
-    // The bars have left behind the only epoch that a line named, as in `Start from epoch 0`.
+    // The bars have left behind the only epoch that a line named, as in `Begin at epoch 0`.
     if (std::exchange(drawnEpoch_, epochIn(label)) < epochIn(label) && firstEpochShape_ &&
         drawnEpoch_ > latestEpoch_ + 1 && context.lessons.strayEpochs.emplace(*firstEpochShape_, latestEpoch_).second)
         context.noteLesson();

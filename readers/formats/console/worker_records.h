@@ -1,6 +1,7 @@
 #pragma once
 
 #include "readers/formats/console/by_shape.h"
+#include "readers/formats/console/job_starts.h"
 #include "readers/formats/console/log_lessons.h"
 #include "readers/formats/console/log_points.h"
 #include "readers/formats/console/namesakes.h"
@@ -71,6 +72,7 @@ private:
         std::optional<std::pair<double, double>> listedPlace;  ///< Epoch and count, while it is taken for settings.
         std::size_t listedRises = 0;
         std::size_t epochsAtOneStep = 0;
+        bool namedEpochInPass = false;
         bool leftEpochs = false;  ///< Its bare count has been another number than the epoch.
         bool isBelieved = false, isOfParts = false;
         std::optional<std::size_t> doubtedSince;  ///< How many results without a step had come by then.
@@ -102,6 +104,8 @@ private:
                                        LogContext& context) const;
     bool isEvaluationInDisguise(const ShapedLine& line, const ShapeMeaning::Count& count, const ShapeState& state,
                                 double epoch, LogContext& context);
+    void watchBareEpochs(const ShapedLine& line, const ShapeMeaning::Count& count, const ShapeState& state,
+                         LogContext& context);
     bool repeatsEpoch(const ShapedLine& line, const ShapeMeaning::Count& count, ShapeState& state) const;
     bool isProgressOfPass(const ShapedLine& line, std::int64_t counted, ShapeState& state, LogContext& context) const;
     std::optional<LogMoment> momentOf(const ShapedLine& line, ShapeState& state, LogContext& context);
@@ -126,6 +130,7 @@ private:
 
     Namesakes namesakes_;
     SettingsList settings_;
+    JobStarts jobStarts_;
     ByShape<ShapeState> shapes_;
     ShapeState layoutState_;  ///< For the records that have no shape.
     std::vector<std::pair<std::string, StepClock>> clocks_;
@@ -133,6 +138,7 @@ private:
     std::size_t trainingRecords_ = 0, measuresSeen_ = 0, passes_ = 0, resultsWithoutStep_ = 0;
     const ShapeMeaning* lastTraining_ = nullptr;  ///< Of the latest training record.
     double otherCounted_ = 0;                     ///< Its last counter: the `iter 80` beside its `step 10`.
+    std::vector<const LineShape*> bareLines_;     ///< Since the last record with another kind of counter.
     bool expectsQuote_ = false;
     std::optional<std::size_t> bestLine_;  ///< The latest of a title of the best results, or of what it quotes.
     bool placesByEpoch_ = false;
