@@ -50,6 +50,13 @@ private slots:
             "eval acc 5:0.25 10:0.5; global loss 5:2.5 10:1.5");
         row("passes", "Pass 0, Batch 5, Cost 3.5\nPass 0, Batch 10, Cost 2.5\nPass 1, Batch 5, Cost 1.5\n",
             "global Cost 5:3.5 10:2.5 15:1.5");
+        row("two variables", "t: 0, i: 1, loss: 3.5\nt: 0, i: 2, loss: 2.5\nt: 1, i: 1, loss: 1.5\n",
+            "global loss 1:3.5 2:2.5 3:1.5");
+        row("in a later column", "Start\nlr  iter  loss  acc  loss\n0.5  10  2.5  0.25  3.5\n0.5  20  1.5  0.75  3.0\n",
+            "global acc 10:0.25 20:0.75; global loss (2) 10:3.5 20:3; global loss 10:2.5 20:1.5; global lr 10:0.5 "
+            "20:0.5");
+        row("beside a column of ticks", "epoch  loss  saved  acc\n1  2.5  ✓  50%\n2  3.5     40%\n",
+            "global acc 1:50 2:40; global loss 1:2.5 2:3.5");
         row("of samples", "Train Epoch: 1 [0/600 (0%)]\tLoss: 2.5\nTrain Epoch: 2 [0/600 (0%)]\tLoss: 1.5\n",
             "train Loss 0:2.5 600:1.5");
         row("before its noun", "| epoch 1 | 20/ 30 batches | loss 2.5\n| epoch 2 | 20/ 30 batches | loss 1.5\n",
@@ -494,6 +501,13 @@ private slots:
         row("the epoch that training starts from",
             "Train from epoch 0\nbatch 5 loss: 9.5\nbatch 10 loss: 8.5\nEpoch 0 done\nbatch 5 loss: 7.5\n",
             "global loss 5:9.5 10:8.5 15:7.5");
+        row("a bare heading under which the batches start again",
+            "[1/9]\nbatch 5 loss: 9.5\nbatch 10 loss: 8.5\n[2/9]\nbatch 5 loss: 7.5\n",
+            "global loss 5:9.5 10:8.5 15:7.5");
+        row("Slurm's step",
+            "Epoch 1 loss: 2.5\nslurmstepd: error: *** STEP 7.0 ON a CANCELLED ***\nEpoch 2 loss: 1.5\n"
+            "slurmstepd: error: *** STEP 8.0 ON a CANCELLED ***\nEpoch 3 loss: 0.5\n",
+            "global loss 1:2.5 2:1.5 3:0.5");
         row("any key that rises evenly",
             "seen: 0, loss: 5.5\nseen: 8, loss: 4.5\nseen: 16, loss: 3.5\nseen: 24, loss: 2.5\nseen: 32, loss: 1.5\n",
             "global loss 0:5.5 8:4.5 16:3.5 24:2.5 32:1.5");

@@ -48,7 +48,7 @@ Counter counterOfHeading(std::string_view name) {
     return isOneOf(name, {"steps", "iters", "it", "itr", "batch", "episode"}) ? Counter::Iteration : counterNamed(name);
 }
 
-/// Each way begins with the counter.
+/// The first name is one word, as a counter is.
 std::vector<std::vector<std::string>> waysToSplit(std::string_view header) {
     if (contains(header, "|")) {
         std::vector<std::string> names;
@@ -78,15 +78,20 @@ bool HeaderColumns::noteHeader(std::string_view message) {
     scanner.takeWhile([](char c) { return !isLetter(c) && !isDigit(c); });
     // spaCy's short names for the epoch and the step.
     const bool isAbridged = message.starts_with("E  ") && trimmed(message.substr(1)).starts_with("#  ");
-    if (!isAbridged && counterOfHeading(scanner.takeWhile([](char c) { return !separatesCells(c); })) == Counter::None)
+    const bool opensWithCounter =
+        isAbridged || counterOfHeading(scanner.takeWhile([](char c) { return !separatesCells(c); })) != Counter::None;
+    if (!opensWithCounter && !(mentionsAny(message, {"loss"}) && mentionsAny(message, {"epoch", "iter", "step"})))
         return false;
     const std::string header =
         isAbridged ? "epoch  step" + std::string(message.substr(message.find('#') + 1)) : withPlainMarks(message);
     if (contains(header, "=") || contains(header, ": ") || header.ends_with(':')) return false;
     const auto ways = waysToSplit(trimmed(header));
     const auto isNumber = [](const std::string& word) { return isDigit(word.front()); };
+    const auto counts = [&](const std::string& name) {
+        return (&name == ways.back().data() ? counterOfHeading(name) : counterNamed(name)) != Counter::None;
+    };
     if (ways.back().size() < 2 || std::ranges::any_of(ways.back(), isNumber) ||
-        counterOfHeading(ways.back().front()) == Counter::None)
+        std::ranges::none_of(ways.back(), counts))
         return false;
     candidate_.clear();
     for (const std::vector<std::string>& names : ways) {
@@ -95,7 +100,10 @@ bool HeaderColumns::noteHeader(std::string_view message) {
             // `batch` further on may as well be its size.
             const bool isEarly =
                 headings.empty() || (headings.size() == 1 && headings.front().counter == Counter::Epoch);
-            headings.push_back({decodedText(name), isEarly ? counterOfHeading(name) : counterNamed(name)});
+            // The columns of validation and of training may have the same names.
+            const auto use = std::count(names.data(), &name, name) + 1;
+            headings.push_back({use > 1 ? fmt::format("{} ({})", decodedText(name), use) : decodedText(name),
+                                isEarly ? counterOfHeading(name) : counterNamed(name)});
         }
     }
     return true;
@@ -120,7 +128,7 @@ bool HeaderColumns::readCells(std::string_view row, std::vector<Cell>& cells) {
         }
         const std::string_view rest = Scanner{row.substr(at)}.takeWhile([](char c) { return !separatesCells(c); });
         at += rest.size();
-        cell.isFlag = !isNumber && isOneOf(rest, {"+", "*"});
+        cell.isFlag = !isNumber && isOneOf(rest, {"+", "*", "√", "✓", "✔"});
         if (isNumber ? !isOneOf(rest, {"", "%", "s", "ms", "G", "M", "GB", "MB", "*"})
                      : !cell.isFlag && !isOneOf(rest, {"-", "--", "N/A", "None"})) {
             cells.resize(had);

@@ -99,8 +99,13 @@ const LineShape* ShapeTable::find(std::string_view line, std::vector<LineNumber>
 ShapeMeaning ShapeTable::meaningFor(const std::string& key, std::string_view line,
                                     std::span<const LineNumber> numbers) const {
     ShapeMeaning meaning = meaningOf(line, numbers, risingKeys_);
-    if (meaning.counts.size() == 1 && epochShapes_.contains(key))
+    if (!epochShapes_.contains(key)) return meaning;
+    if (const auto heading = std::exchange(meaning.loneCount, std::nullopt)) {
+        meaning.epoch = heading->number;
+        meaning.opensEpoch = true;
+    } else if (!meaning.counts.empty()) {
         meaning.epoch = std::exchange(meaning.counts, {}).front().number;
+    }
     return meaning;
 }
 

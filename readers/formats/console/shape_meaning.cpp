@@ -181,6 +181,11 @@ private:
         // `E3 B20`
         if (key == "E" && line_.gaps[i].ends_with('E') && isOneOf(line_.gaps[i + 1], {" b", " s", " i"})) key = "epoch";
         if (afterEpoch_ == i && isOneOf(line_.gaps[i], {" b", " s", " i"})) key = "batch";
+        // `e: 3, i: 20`
+        if (!hasFields() && isOneOf(key, {"e", "t"}) && next < line_.numbers.size() && line_.isPrintedWhole(i) &&
+            isOneOf(line_.texts[next].key, {"i", "j"}))
+            key = "epoch";
+        if (afterEpoch_ == i && isOneOf(key, {"i", "j"})) key = "batch";
         // `76-epoch`
         if (key.empty() && !hasFields() && line_.gaps[i + 1].starts_with("-epoch") && line_.isPrintedWhole(i)) {
             key = "epoch";

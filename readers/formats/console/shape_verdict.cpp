@@ -139,7 +139,9 @@ void judgeHeading(ShapeMeaning& meaning, const LineRemarks& remarks, std::string
 ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::string_view message,
                     std::size_t messageNumbers) {
     const bool measures = std::ranges::any_of(meaning.values, &Value::isMeasure);
-    if ((remarks.isFromRuntime && !measures && !meaning.hasCounter()) || contains(message, "] NCCL ")) return {};
+    if ((remarks.isFromRuntime && !measures && !meaning.hasCounter()) || contains(message, "] NCCL ") ||
+        contains(message, "slurmstepd"))
+        return {};
     // W&B's closing summary repeats the last values.
     if (message.starts_with("wandb: ") || showsOnlyProgress(meaning)) return {};
     const bool plansEpochs = remarks.epochIsPlural && meaning.counts.empty() && !measures;  // `Epochs=60 LR=0.1`

@@ -40,6 +40,8 @@ void WorkerRecords::readHeading(const ShapedLine& line, ShapeState& state, LogCo
         state.wasUsed = !meaning.hasStrayNumber;
     }
     const Count* count = meaning.counts.empty() ? nullptr : &meaning.counts.front();
+    if (meaning.loneCount && meaning.loneCount->rank == Rank::Bare && std::isnan(latestEpoch_))
+        watchBareEpochs(line, *meaning.loneCount, state, context);
     if (meaning.loneCount && isRisingHeading(line, *meaning.loneCount, state, context)) count = &*meaning.loneCount;
     if (count != nullptr && (count->rank >= Rank::Episode || meaning.loneCount)) {
         const std::int64_t counted = countIn(line, *count);
@@ -267,7 +269,7 @@ bool WorkerRecords::isProgressOfPass(const ShapedLine& line, std::int64_t counte
 void WorkerRecords::watchBareEpochs(const ShapedLine& line, const Count& count, const ShapeState& state,
                                     LogContext& context) {
     constexpr std::size_t fewLines = 3;
-    if (count.rank == Rank::Bare && line.shape.meaning().counts.size() == 1) {
+    if (count.rank == Rank::Bare && line.shape.meaning().counts.size() <= 1) {
         if (bareLines_.size() <= fewLines && !line.shape.key().empty()) bareLines_.push_back(&line.shape);
         return;
     }
