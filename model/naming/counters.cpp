@@ -8,7 +8,7 @@ namespace {
 
 Counter counterSpelled(std::string_view word) {
     static constexpr NameRule<Counter> table[]{
-        {Counter::Epoch, Where::Whole, "epoch"},
+        {Counter::Epoch, Where::Whole, "epoch epoch_# epoch# epoch_no epoch_no. epoch_number"},
         {Counter::Iteration, Where::Whole, "iter iteration numiters"},  // The last is from Caffe's parse_log.
         {Counter::Step, Where::Whole, "step _step"},
         {Counter::JobStep, Where::Whole, "global_step globalstep global_steps current_steps current_step"},

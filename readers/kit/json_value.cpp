@@ -144,7 +144,10 @@ tl::expected<JsonValue, Diagnostic> readJsonFile(const InputFile& file, std::uin
         return tl::make_unexpected(
             Diagnostic{.cause = fmt::format("larger than the limit of {} MiB", mostBytes >> 20)});
     }
-    const std::string text = decodedText(file.read(0, mostBytes));
+    return parseJsonDocument(decodedText(file.read(0, mostBytes)));
+}
+
+tl::expected<JsonValue, Diagnostic> parseJsonDocument(const std::string& text) {
     // A value takes some fifty times more memory than its shortest text.
     const auto beginsValue = [](char c) { return c == ',' || c == '[' || c == '{'; };
     if (static_cast<std::size_t>(std::ranges::count_if(text, beginsValue)) > limits::jsonValues) {

@@ -47,6 +47,8 @@ std::string closedJson(std::string_view start);
 
 /// A whole file. A fault comes back with its line; one at the very end may still be mended by the writer.
 tl::expected<JsonValue, Diagnostic> readJsonFile(const InputFile& file, std::uint64_t mostBytes);
+/// The same for its text.
+tl::expected<JsonValue, Diagnostic> parseJsonDocument(const std::string& text);
 
 /// Nested keys are joined with `.`; a list, a null or an object under too long a key becomes compact JSON.
 void addParams(const JsonValue& object, Params& params, const std::string& prefix = {});

@@ -36,12 +36,20 @@ private slots:
                  "left out 1 value printed before the first counter");
         QCOMPARE(assumedOf("loss: 2.5\nEpoch 1 done\nloss: 1.5\nEpoch 2 done\n"),
                  "results belong to the epoch that ends below them");
+        QCOMPARE(assumedOf("loss: 2.5\nEpoch 1 acc: 0.25\nloss: 1.5\nEpoch 2 acc: 0.5\n"),
+                 "losses belong to the counter that is printed below them");
         QCOMPARE(assumedOf("Iter 0 loss 9.5\nEpoch 1 acc: 0.1\nEpoch 2 acc: 0.2\nEpoch 3 acc: 0.3\nEpoch 4 acc: 0.4\n"),
                  "steps stand still, so an epoch's results are at its number");
         QCOMPARE(assumedOf("Epoch 1 loss 2.5\nEpoch 1 loss 3.5\nEpoch 2 loss 1.5\nEpoch 2 loss 3.25\n"),
                  "'loss' has several values at one step");
         QCOMPARE(assumedOf("Epoch 1 [4/4] loss: 2.5\nEpoch 1 [1/2] loss: 3.5\n"),
                  "a shorter loop at the end of an epoch is taken for evaluation");
+    }
+
+    void unfinishedBarsAreNamedAsTheCause() {
+        const std::string begun = "Epoch 1:  50%|#  | 1/2 [00:04<00:04, 7.2it/s, loss=2.5]\n";
+        QCOMPARE(readLog(begun, 1)->whyPassedOver, "its losses are only in progress bars that never finished");
+        QVERIFY(readLog(begun + "Epoch 1: 100%|## | 2/2 [00:08<00:00, 7.2it/s, loss=1.5]\n", 1)->whyPassedOver.empty());
     }
 
     void rotatedLogsJoinFromTheOldest() {

@@ -115,6 +115,15 @@ private slots:
             R"({"steps": [1, 2], "val_steps": [2, 4], "train_loss": [2, 1], "val_loss": [3, 2]})",
             "eval val_loss 2:3 4:2; train train_loss 1:2 2:1");
         row("named by the file", "losses.json", R"({"cnn": [0.9, 0.8, 0.7]})", "global cnn 0:0.9 1:0.8 2:0.7");
+        row("objects appended with no line end", "h.json",
+            "{\"epoch\": 1, \"loss\": 2.5}{\"epoch\": 2, \"loss\": 1.5, \"a\": \"\\\"}\"}", "global loss 1:2.5 2:1.5");
+        row("indented objects, appended", "h.json",
+            "{\n \"epoch\": 1,\n \"loss\": 2.5\n}\n{\n \"epoch\": 2,\n \"loss\": 1.5\n}\n", "global loss 1:2.5 2:1.5");
+        row("a numbered epoch's heading", "h.csv", "Epoch #,loss\n1,2.5\n2,1.5\n", "global loss 1:2.5 2:1.5");
+        row("fields saved as a table", "h.csv", "epoch: 1, loss: 2.5\nepoch: 2, loss: 1.5\n",
+            "global loss 1:2.5 2:1.5");
+        row("names in every row", "h.csv", "step,20,loss,2.5\nstep,40,loss,1.5\n", "global loss 20:2.5 40:1.5");
+        row("columns between spaces", "h.csv", "epoch loss\n1 2.5\n2 1.5\n", "global loss 1:2.5 2:1.5");
         row("Python's text", "h.txt", "{'loss': [0.5, nan]}", "global loss 0:0.5 1:nan");
         row("wrapped numbers in Python's text", "h.txt",
             "{'loss': [np.float64(0.5), tensor(nan, device='cuda:0')], 'lr(0)': None, 'amp': True}",
@@ -160,6 +169,10 @@ private slots:
         const Loaded loaded("h.json", R"({"loss": [3, 2, 1.2)");
         COMPARE_LINES(loaded.scalars(), "global loss 0:3 1:2");
         COMPARE_LINES(loaded.warnings(), "line 1: the JSON is cut short");
+        const Loaded appended("h.json",
+                              "{\"step\": 1,\n\"loss\": 3}\n{\"step\": 2,\n\"loss\": 2}\n{\"step\": 3,\n\"loss\": 1.");
+        COMPARE_LINES(appended.scalars(), "global loss 1:3 2:2");
+        COMPARE_LINES(appended.warnings(), "line 6: the JSON is cut short");
     }
 
     void faultsInAHistoryAreNamed() {

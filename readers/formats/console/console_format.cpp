@@ -1,5 +1,6 @@
 #include "readers/formats/console/console_format.h"
 
+#include "model/naming/roles.h"
 #include "readers/formats/console/console_parser.h"
 #include "readers/formats/records/sibling_files.h"
 
@@ -27,13 +28,22 @@ bool isBatchOutput(const Probe& probe) {
     return ending.size() > 4 && (ending[1] == 'o' || ending[1] == 'e') && allDigits(std::string_view(ending).substr(2));
 }
 
+/// `epoch: 1, loss: 0.5` and columns between spaces are saved as `.csv` too. A true table was taken before.
+bool isPrintedTable(const Probe& probe) {
+    if (!isOneOf(probe.extension(), {".csv", ".tsv"})) return false;
+    const std::vector<std::string_view> lines = firstLines(probe.textHead(), 1);
+    return !lines.empty() &&
+           mentionsAny(lines.front().substr(0, lines.front().find_first_of(" ,;:=\t")), {"epoch", "step", "iter"}) &&
+           namesMeasure(lines.front());
+}
+
 ReaderPtr openConsoleLog(const Probe& probe) {
     const bool plainText = !probe.openedByName && probe.extension() == ".txt";
     const std::string_view rank =
         probe.name.starts_with(paddlePrefix) ? std::string_view(probe.name).substr(paddlePrefix.size()) : "";
     const bool namedAsLog = isOneOf(probe.extension(), {".log", ".out", ".err"}) || rotationOf(probe.name) > 0 ||
                             allDigits(rank) || isBatchOutput(probe) || isOneOf(probe.name, {"log", "stdout", "stderr"});
-    if (!probe.openedByName && !plainText && !namedAsLog) return nullptr;
+    if (!probe.openedByName && !plainText && !namedAsLog && !isPrintedTable(probe)) return nullptr;
     if (plainText && mentionsAny(probe.name, {"readme", "licen", "requirements", "cmakelists", "vocab", "changelog",
                                               "merges", "notes"})) {
         return nullptr;

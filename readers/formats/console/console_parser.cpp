@@ -138,7 +138,10 @@ void ConsoleParser::readClean(const TextLine& raw, CleanLine line) {
         if (!fields_.hasCounter()) fields_.step = worker.matches++;
         worker.records.add(fields_, sink, context_);
     }
-    if (line.bar) noteBar(line, raw.number, worker, sink);
+    if (line.bar) {
+        noteBar(line, raw.number, worker, sink);
+        hasLossesInBars_ = hasLossesInBars_ || (!points_.hasAnyProven() && contains(raw.text, "loss="));
+    }
     if (matched) return;
     if (line.isErased || trimmed(line.text).empty()) {
         // An inner bar that closes moves the cursor as well.
@@ -441,6 +444,8 @@ std::shared_ptr<SourceContent> ConsoleParser::finish() {
     builder().facts().assumptions = assumptions();
     points_.finish(builder(), context_.isEstimators);
     builder().facts().unreadLines = unreadLines();
+    if (hasLossesInBars_ && !points_.hasAnyProven())
+        builder().facts().whyPassedOver = "its losses are only in progress bars that never finished";
     return LineParser::finish();
 }
 

@@ -98,7 +98,7 @@ private:
     LoggedInputs inputs_;
     LogPoints points_;
     std::map<double, double> counterByLabel_;
-    bool isFinishing_ = false;
+    bool isFinishing_ = false, hasLossesInBars_ = false;
     bool lastWasRecord_ = false, lastWasPlain_ = false, lastWasRow_ = false;
     std::vector<HeaderColumns::Cell> cells_;
 

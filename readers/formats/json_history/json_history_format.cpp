@@ -1,5 +1,6 @@
 #include "readers/formats/json_history/json_history_format.h"
 
+#include "readers/formats/json_history/appended_objects.h"
 #include "readers/formats/json_history/python_text.h"
 #include "readers/formats/json_history/value_lists.h"
 #include "readers/formats/records/record_points.h"
@@ -146,7 +147,8 @@ private:
 };
 
 Result<JsonValue> parseStart(std::string start) {
-    const std::string closed = closedJson(jsonOfPythonText(std::move(start)));
+    const std::string array = arrayOfAppendedObjects(start);
+    const std::string closed = closedJson(array.empty() ? jsonOfPythonText(std::move(start)) : array);
     return closed.empty() ? JsonValue{} : parseJson(closed);
 }
 
@@ -166,11 +168,17 @@ bool beginsHistory(const Probe& probe) {
 std::shared_ptr<SourceContent> readHistory(const InputFile& file, std::string_view name, bool isPython) {
     const auto document = readJsonFile(file, limits::jsonDocumentBytes);
     if (document) return HistoryWalk(name).read(*document).snapshot();
-    const bool cut = document.error().mayStillArrive;
-    const bool mayMend = (cut || isPython) && !contains(document.error().cause, "limit");
-    const Result<JsonValue> start = mayMend ? parseStart(decodedText(file.read(0, file.size()))) : JsonValue{};
+    std::string text = contains(document.error().cause, "limit") ? "" : decodedText(file.read(0, file.size()));
+    Diagnostic fault = document.error();
+    if (std::string array = arrayOfAppendedObjects(text); !array.empty()) {
+        const auto records = parseJsonDocument(array);
+        if (records) return HistoryWalk(name).read(*records).snapshot();
+        fault = records.error();
+        text = std::move(array);
+    }
+    const Result<JsonValue> start = isPython || fault.mayStillArrive ? parseStart(std::move(text)) : JsonValue{};
     auto content = HistoryWalk(name).read(start.value_or(JsonValue{})).snapshot();
-    if (cut || !content->makesRun) content->diagnostics.push_back(document.error());
+    if (fault.mayStillArrive || !content->makesRun) content->diagnostics.push_back(std::move(fault));
     return content;
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/naming/roles.h"
 #include "readers/kit/line_reader.h"
+#include "readers/kit/scanner.h"
 #include "readers/kit/text_encoding.h"
 
 namespace trialview {
@@ -164,10 +165,10 @@ std::optional<RecordPlan> planOfTable(const Probe& probe) {
                                                   [&](std::string_view line) { return line != lines[i]; });
             // In `step,20,loss,0.5` every line has the names.
             const std::string_view firstName = lines[i].substr(0, lines[i].find(separator) + 1);
-            const auto isRow = [&] {
-                return sameWidth(*row) && !(firstName.size() > 1 && row->starts_with(firstName));
-            };
-            const bool table = namedAsTable || (sameWidth(lines[i]) && (row == lines.end() || isRow()));
+            if (row != lines.end() && firstName.size() > 1 && row->starts_with(firstName) &&
+                isDigit(Scanner{row->substr(firstName.size())}.peek()))
+                return std::nullopt;
+            const bool table = namedAsTable || (sameWidth(lines[i]) && (row == lines.end() || sameWidth(*row)));
             return table ? plan : std::nullopt;
         }
     }
