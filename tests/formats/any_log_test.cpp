@@ -57,6 +57,11 @@ private slots:
             "20:0.5");
         row("beside a column of ticks", "epoch  loss  saved  acc\n1  2.5  ✓  50%\n2  3.5     40%\n",
             "global acc 1:50 2:40; global loss 1:2.5 2:3.5");
+        row("first without its epoch",
+            "step=5, lr=0.5\nEpoch: 0, Step: 5, loss = 2.5\nstep=10, lr=0.25\nEpoch: 0, Step: 10, loss = 1.5\n",
+            "global loss 5:2.5 10:1.5; global lr 5:0.5 10:0.25");
+        row("a rate of steps", "fps step: 900 epoch: 1/5 reward: 1.5\nfps step: 950 epoch: 2/5 reward: 2.5\n",
+            "global fps step 1:900 2:950; global reward 1:1.5 2:2.5");
         row("of samples", "Train Epoch: 1 [0/600 (0%)]\tLoss: 2.5\nTrain Epoch: 2 [0/600 (0%)]\tLoss: 1.5\n",
             "train Loss 0:2.5 600:1.5");
         row("before its noun", "| epoch 1 | 20/ 30 batches | loss 2.5\n| epoch 2 | 20/ 30 batches | loss 1.5\n",
@@ -356,10 +361,11 @@ private slots:
 
     void aPrefixChangesNothing_data() {
         QTest::addColumn<QString>("prefix");
-        for (const char* prefix : {"12.5s 45 ", "12.5s\t45\t", "Mar 05 10:00:07 host python[4711]: ", "trainer-1  | ",
-                                   "[I 240305 10:00:07 train:88] ", "05-Mar-24 10:00:07 - ",
-                                   "March 05, 2024 10:00:07 | ", "20240305 10:00:07 INFO ", "[Rank 0] ",
-                                   "[03/05 10:00:07 d2.trainer]: ", "[INFO] ", "[10:00:07.123456] ", "[resnet18] "})
+        for (const char* prefix :
+             {"12.5s 45 ", "12.5s\t45\t", "Mar 05 10:00:07 host python[4711]: ", "trainer-1  | ",
+              "[I 240305 10:00:07 train:88] ", "05-Mar-24 10:00:07 - ", "March 05, 2024 10:00:07 | ",
+              "20240305 10:00:07 INFO ", "[Rank 0] ", "I20240305 10:00:07 123 a helpers.py:102] ",
+              "[03/05 10:00:07 d2.trainer]: ", "[INFO] ", "[10:00:07.123456] ", "[resnet18] "})
             QTest::newRow(prefix) << prefix;
     }
     void aPrefixChangesNothing() {

@@ -194,7 +194,7 @@ std::optional<CounterKey> counterKeyOf(std::string_view key, bool opensLine) {
     // Totals, settings and durations.
     const bool isNoCounter =
         isOneOf(lastWordOf(before), {"per", "/", "max", "maximum", "warmup", "every", "num", "each", "one", "last",
-                                     "final", "start", "skipped", "time"}) ||
+                                     "final", "start", "skipped", "time", "fps"}) ||
         mentionsAny(before, {"number of", "total"});
     auto counter = isNoCounter ? std::nullopt : counterWordOf(word, opensLine && before.empty());
     if (!counter) return std::nullopt;

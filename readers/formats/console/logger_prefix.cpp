@@ -160,15 +160,18 @@ std::string_view withoutCollectorsPrefix(std::string_view line) {
     return line;
 }
 
-/// `[I 240305 10:00:07 train:88] `, as Tornado, logzero and Optuna print it.
+/// absl's `I0305 10:00:07.5 1397 train.py:88] `, and `[I 240305 10:00:07 train:88] ` of Tornado, logzero and Optuna.
 std::optional<std::string_view> messageAfterLevelLetter(std::string_view line) {
-    const Scanner scanner{line};
-    if (scanner.peek() != '[' || scanner.peek(2) != ' ' || !contains("DIWE", line.substr(1, 1))) return std::nullopt;
-    Scanner date{line.substr(3)};
-    date.takeWhile([](char c) { return isDigit(c) || c == '-'; });
-    const std::size_t end = line.find("] ");
-    if (!date.take(" ") || !takeTime(date) || end == std::string_view::npos) return std::nullopt;
-    return line.substr(end + 2);
+    Scanner scanner{line};
+    const bool isBracketed = scanner.take("[");
+    if (scanner.rest.empty() || !contains("DIWEF", scanner.rest.substr(0, 1))) return std::nullopt;
+    scanner.rest.remove_prefix(1);
+    if (isBracketed) scanner.take(" ");
+    constexpr std::size_t shortestDate = 4;
+    const std::string_view date = scanner.takeWhile([](char c) { return isDigit(c) || c == '-'; });
+    if (date.size() < shortestDate || !scanner.take(" ") || !takeTime(scanner)) return std::nullopt;
+    const std::size_t end = scanner.rest.find("] ");
+    return end == std::string_view::npos ? line : scanner.rest.substr(end + 2);
 }
 
 }  // namespace
@@ -183,11 +186,6 @@ std::string_view withoutLoggerPrefix(std::string_view line) {
         return hasName ? named.rest : scanner.rest;
     }
     scanner = {line};
-    if (line.size() > 22 && line[5] == ' ' && line[8] == ':' && contains("IWEF", line.substr(0, 1)) &&
-        allDigits(line.substr(1, 4))) {
-        const std::size_t end = line.find("] ");  // absl: I0610 12:40:23.553335 1397 file.py:256]
-        return end == std::string_view::npos ? line : line.substr(end + 2);
-    }
     skipHost(scanner);
     const bool isBracketed = scanner.take("[");
     if (isBracketed) scanner.take(" ");

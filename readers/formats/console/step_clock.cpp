@@ -20,6 +20,10 @@ std::int64_t StepClock::advance(std::int64_t count, std::optional<std::int64_t> 
     return stepOf(count);
 }
 
+void StepClock::adoptEpoch(double epoch, std::int64_t count) {
+    if (std::isnan(epoch_) && last_ == count) epoch_ = firstEpoch_ = std::floor(epoch);
+}
+
 std::int64_t StepClock::stepOf(std::int64_t count) const {
     constexpr double farthest = 0x1p61;
     return static_cast<std::int64_t>(std::clamp(offset_, -farthest, farthest)) + count;

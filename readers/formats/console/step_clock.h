@@ -16,6 +16,10 @@ public:
     /// `epoch` is the latest that the log has named, or NaN.
     std::int64_t advance(std::int64_t count, std::optional<std::int64_t> total, double epoch);
 
+    /// Before `advance`, for a line that has the epoch beside its count: lines without one before it were of that
+    /// epoch.
+    void adoptEpoch(double epoch, std::int64_t count);
+
     bool countsWithinEpochs() const { return withinEpochs_; }
     /// It was found to start again only after it had been taken to run on across epochs.
     bool misreadEarlierEpochs() const { return withinEpochs_ && epochsRunOn_ > 0; }

@@ -347,6 +347,7 @@ std::optional<LogMoment> WorkerRecords::momentOf(const ShapedLine& line, ShapeSt
             latestEpoch_ = epochsDone.value_or(latestEpoch_);
             if (epochsDone && std::isnan(latestEpoch_)) forgetClocks();
         }
+        if (!std::isnan(ownEpoch) && trainingClock_) clocks_[*trainingClock_].second.adoptEpoch(ownEpoch, counted);
         if (count->rank < Rank::Job) moment->step = advance(count->word, counted, total, context);
         latestStep_ = moment->step;
         // One line with no result in it may be a setting: `log_every=10 val_iter=10`.
