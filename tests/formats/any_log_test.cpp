@@ -416,6 +416,9 @@ private slots:
             "eval Loss 1:3.5; train Loss 1:2.5");
         row("a mode in square brackets", "Epoch 1 loss[train]=2.5 loss[val]=3.5\n",
             "eval loss[val] 1:3.5; train loss[train] 1:2.5");
+        row("modes run into their scores", "Epoch: 1, valf1: 0.5, testloss_1: 2.5\n",
+            "eval valf1 1:0.5; test testloss_1 1:2.5");
+        row("brackets in brackets", "Epoch 1 D(x): 0.5, D(G(z)): 0.25\n", "global D(G(z)) 1:0.25; global D(x) 1:0.5");
         row("held out", "Epoch 1: train loss 2.5, held-out loss 3.5\n",
             "eval held-out loss 1:3.5; train train loss 1:2.5");
         row("dots and a long arrow", "Epoch 1 loss...2.5 acc ==> 0.5\n", "global acc 1:0.5; global loss 1:2.5");

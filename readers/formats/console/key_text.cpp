@@ -38,7 +38,13 @@ std::string_view withoutFinalSpaces(std::string_view text) { return text.substr(
 std::string_view lastKeyWord(std::string_view text) {
     std::size_t begin = text.size();
     if (text.ends_with(')')) {
-        const std::size_t open = text.find_last_of("(),:|", text.size() - 2);
+        std::size_t open = text.find_last_of("(),:|", text.size() - 2);
+        // `D(G(z))`
+        if (text.ends_with("))") && open > 1) {
+            const std::size_t inner = text.find_last_of("(),:| ", open - 1);
+            if (inner != std::string_view::npos && inner > 0 && text[inner] == '(')
+                open = text.find_last_of("(),:| ", inner - 1);
+        }
         if (open != std::string_view::npos && text[open] == '(') begin = open;
     }
     // `loss[val]`

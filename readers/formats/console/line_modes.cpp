@@ -30,7 +30,9 @@ std::size_t endOfPart(std::string_view name, std::size_t begin) {
     std::size_t end = begin + 1;
     for (; end < name.size() && isLetter(name[end]); ++end) {
         const bool isHump = name[end] != lowered(name[end]) && name[end - 1] == lowered(name[end - 1]);
-        if (isHump || isOneOf(name.substr(end), {"loss", "acc", "accuracy"})) break;
+        if (isHump || isOneOf(name.substr(end, name.find('_', end) - end),
+                              {"loss", "acc", "accuracy", "f1", "auc", "mae", "mse"}))
+            break;
     }
     return end;
 }
