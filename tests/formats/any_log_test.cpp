@@ -517,6 +517,15 @@ private slots:
             "Epoch 1 loss: 2.5\nslurmstepd: error: *** STEP 7.0 ON a CANCELLED ***\nEpoch 2 loss: 1.5\n"
             "slurmstepd: error: *** STEP 8.0 ON a CANCELLED ***\nEpoch 3 loss: 0.5\n",
             "global loss 1:2.5 2:1.5 3:0.5");
+        row("an evaluation under training's kind of heading",
+            "Epoch 0\nStep 10\nloss: 4.5\nStep 20\nloss: 3.5\nEvaluating\nStep 10\nacc: 0.5\nEpoch 1\nStep 10\nloss: "
+            "2.5\n",
+            "eval acc 20:0.5; global loss 10:4.5 20:3.5 30:2.5");
+        row("a resumed job that ended in its first epoch, and then a new one",
+            "Epoch 61\nloss: 1.5\nloss: 1.25\nloss: 1.75\nEpoch 0\nloss: 9.5\n",
+            "global loss 61:1.5 61:1.25 61:1.75 0:9.5");
+        row("a mean score", "step 5 loss: 2.5\navg_overlap_score: 0.25\nstep 10 loss: 1.5\navg_overlap_score: 0.5\n",
+            "global avg_overlap_score 5:0.25 10:0.5; global loss 5:2.5 10:1.5");
         row("any key that rises evenly",
             "seen: 0, loss: 5.5\nseen: 8, loss: 4.5\nseen: 16, loss: 3.5\nseen: 24, loss: 2.5\nseen: 32, loss: 1.5\n",
             "global loss 0:5.5 8:4.5 16:3.5 24:2.5 32:1.5");

@@ -92,6 +92,10 @@ bool namesExtreme(std::string_view key) {
            namesMeasure(key);
 }
 
+bool namesMeanScore(std::string_view key) {
+    return mentionsAny(key, {"score"}) && mentionsAny(key, {"avg", "mean", "average"});
+}
+
 bool isLogLevel(std::string_view word) {
     return word == "INFO" || word == "DEBUG" || word == "WARNING" || word == "WARN" || word == "CRITICAL";
 }

@@ -460,7 +460,8 @@ private:
         if (endsSentence) value.name = decodedText(line_.texts[i - 1].key + " " + key);
         const bool hasSpread = isOneOf(trimmed(line_.gaps[i + 1]), {"+/-", "±"});
         value.isMeasure = (namesMeasure(key) && !isCostInTime(key, after.unit)) || endsSentence ||
-                          (hasSpread && !isOfAnyMode(key)) || (modeOfWord(key) && !line_.numbers[i].isWhole());
+                          namesMeanScore(key) || (hasSpread && !isOfAnyMode(key)) ||
+                          (modeOfWord(key) && !line_.numbers[i].isWhole());
         const Mode mode = modes_.mark(value);
         value.isLoss = value.isMeasure && isOptimised(key);
         remarks_.hasEvaluated = remarks_.hasEvaluated || isEvaluation(mode);

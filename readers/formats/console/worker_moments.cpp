@@ -45,6 +45,10 @@ void WorkerRecords::readHeading(const ShapedLine& line, ShapeState& state, LogCo
     if (meaning.loneCount && isRisingHeading(line, *meaning.loneCount, state, context)) count = &*meaning.loneCount;
     if (count != nullptr && (count->rank >= Rank::Episode || meaning.loneCount)) {
         const std::int64_t counted = countIn(line, *count);
+        // An evaluation counts its batches in the same words as training.
+        if (isEvaluation(pass_) && !passHasResults_ && stepsAreReal_ && !meaning.epoch &&
+            meaning.announced == Mode::Global && counted < latestStep_)
+            return;
         // Behind the records, it is an evaluation's progress or a model's sample text.
         const bool isBehind = ((isEvaluation(meaning.announced) && stepsAreReal_) || trainingRecords_ > 0) &&
                               counted < latestStep_ && !meaning.epoch;

@@ -97,6 +97,8 @@ void WorkerRecords::read(const ShapedLine& line, const LogSink& sink, LogContext
     hasCountedResults_ = hasCountedResults_ || (meaning.hasMeasure && moment->origin == Origin::PrintedStep);
     isAmongResults_ = !meaning.hasCounter() && (isAmongResults_ || (meaning.hasMeasure && !isAmongSettings_));
     measuresSeen_ += meaning.hasMeasure ? 1 : 0;
+    // Line after line of one result is a job that ended in its first epoch, and no list of settings.
+    if (meaning.hasMeasure && state.changes > 1) onlyHeadingLine_.reset();
     addValues(line, state, *moment, sink, context);
 }
 
