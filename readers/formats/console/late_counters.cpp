@@ -30,7 +30,7 @@ bool maySumUp(const ShapeMeaning& summary, const ShapeMeaning& above, std::size_
         return std::ranges::any_of(
             above.values, [&](const auto& other) { return other.name == value.name && other.mode == value.mode; });
     };
-    return summary.hasMeasure && summary.counts.size() == (summary.epoch ? 0U : 1U) &&
+    return (summary.hasMeasure || summary.endsStep) && summary.counts.size() == (summary.epoch ? 0U : 1U) &&
            (linesAbove >= fewestBatches || !hasTrainingLoss(summary)) &&
            std::ranges::none_of(summary.values, isRepeated);
 }

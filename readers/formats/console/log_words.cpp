@@ -96,6 +96,8 @@ bool namesMeanScore(std::string_view key) {
     return mentionsAny(key, {"score"}) && mentionsAny(key, {"avg", "mean", "average"});
 }
 
+bool isOrdinalEnding(std::string_view unit) { return isOneOf(unit, {"st", "nd", "rd", "th"}); }
+
 bool isLogLevel(std::string_view word) {
     return word == "INFO" || word == "DEBUG" || word == "WARNING" || word == "WARN" || word == "CRITICAL";
 }

@@ -28,6 +28,7 @@ Remark remarkIn(std::string_view word);
 bool namesExtreme(std::string_view key);
 /// A plain `score` may be of one sample or game.
 bool namesMeanScore(std::string_view key);
+bool isOrdinalEnding(std::string_view unit);
 bool isLogLevel(std::string_view word);
 /// A word that may follow a number after a space, and is no part of the next key: `ms`, `images/s`.
 bool isUnit(std::string_view word);

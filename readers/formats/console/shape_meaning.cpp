@@ -7,9 +7,11 @@
 #include "model/naming/foreign_words.h"
 #include "model/naming/roles.h"
 #include "model/util/text.h"
+#include "readers/formats/console/counter_spellings.h"
 #include "readers/formats/console/dict_keys.h"
 #include "readers/formats/console/line_modes.h"
 #include "readers/formats/console/line_parts.h"
+#include "readers/formats/console/line_title.h"
 #include "readers/formats/console/log_words.h"
 #include "readers/formats/console/shape_verdict.h"
 #include "readers/kit/text_encoding.h"
@@ -24,8 +26,6 @@ using Special = ShapeMeaning::Special;
 bool isTrainersKey(const std::string& key) {
     return key == "loss" || key == "train_runtime" || key.starts_with("eval_") || key.starts_with("test_runtime");
 }
-
-bool isOrdinalEnding(std::string_view unit) { return isOneOf(unit, {"st", "nd", "rd", "th"}); }
 
 /// `Mean reward over the` gives `Mean reward`.
 std::string withoutFunctionWords(std::string_view words) {
@@ -60,7 +60,7 @@ public:
         for (std::size_t i = line_.first; meaning_.values.empty() && i < line_.numbers.size(); ++i) {
             meaning_.hasStrayNumber = meaning_.hasStrayNumber || (line_.isFraction(i) && meaning_.epoch != i);
         }
-        meaning_.title = decodedText(joined(titleWords_, " "));
+        meaning_.title = title_.text();
         return judged(std::move(meaning_), remarks_, line_.message, line_.numbers.size() - line_.first);
     }
 
@@ -119,7 +119,7 @@ private:
         for (const std::string_view word : looseWordsOf(text)) {
             if (isLogLevel(word) && !hasFields()) announce(Mode::Global);  // A logger's name.
             if (const auto mode = modeAnnouncedBy(word)) announce(*mode);
-            if (meaning_.values.empty()) noteTitleWord(word);
+            if (meaning_.values.empty()) title_.note(word);
             // `[NEW BEST] Epoch 3` only tags a record.
             const std::string_view after = text.substr(static_cast<std::size_t>(word.data() - text.data()));
             const Remark remark = after.find(']') < after.find('[') ? Remark::None : remarkIn(word);
@@ -130,15 +130,6 @@ private:
             remarks_.saves = remarks_.saves || (remark == Remark::Saves && !isTag);
             remarks_.ends = remarks_.ends || remark == Remark::Ends;
         }
-    }
-
-    void noteTitleWord(std::string_view word) {
-        if (isLogLevel(word)) return titleWords_.clear();
-        if (word == "None" && !titleWords_.empty()) return titleWords_.pop_back();  // A field that has no value yet.
-        if (!isLetter(word.front()) || modeAnnouncedBy(word) || isFunctionWord(word) || contains(word, ".py")) return;
-        constexpr std::size_t mostWords = 3;
-        if (titleWords_.size() == mostWords) titleWords_.erase(titleWords_.begin());
-        titleWords_.emplace_back(word);
     }
 
     bool hasFields() const { return meaning_.hasCounter() || !meaning_.values.empty(); }
@@ -174,30 +165,7 @@ private:
         }
         if (const auto last = line_.spanEndAt(i); !total && readPhrase(key, last.value_or(i)))
             return last.value_or(i) + 1;
-        // With a mark, it is a setting.
-        if (equalsIgnoringCase(key, "start epoch") && !text.hasMark()) key = "epoch";
-        // `第 3 轮` is the third round.
-        if (key.ends_with("第") && trimmed(line_.gaps[next]).starts_with("轮")) key = "epoch";
-        // `E3 B20`
-        if (key == "E" && line_.gaps[i].ends_with('E') && isOneOf(line_.gaps[i + 1], {" b", " s", " i"})) key = "epoch";
-        if (afterEpoch_ == i && isOneOf(line_.gaps[i], {" b", " s", " i"})) key = "batch";
-        // `e: 3, i: 20`
-        if (!hasFields() && isOneOf(key, {"e", "t"}) && next < line_.numbers.size() && line_.isPrintedWhole(i) &&
-            isOneOf(line_.texts[next].key, {"i", "j"}))
-            key = "epoch";
-        if (afterEpoch_ == i && isOneOf(key, {"i", "j"})) key = "batch";
-        // `76-epoch`
-        if (key.empty() && !hasFields() && line_.gaps[i + 1].starts_with("-epoch") && line_.isPrintedWhole(i)) {
-            key = "epoch";
-            line_.gaps[i + 1].erase(0, key.size() + 1);
-            line_.texts[i + 1] = keyTextOf(line_.gaps[i + 1], true);
-        }
-        // `3th epoch`
-        if (const KeyText& after = line_.texts[i + 1];
-            key.empty() && after.unitIsAttached && isOrdinalEnding(after.unit)) {
-            const std::string_view noun = keyAfterNumber(std::string_view(line_.gaps[i + 1]).substr(after.unit.size()));
-            if (counterKeyOf(noun, false)) key = noun;
-        }
+        if (const auto word = counterSpelledOtherwise(line_, i, key, {!hasFields(), afterEpoch_ == i})) key = *word;
         // `Epoch(val)`
         if (const std::size_t open = key.rfind('('); key.ends_with(')') && open != std::string::npos) {
             const std::string_view base = trimmed(std::string_view(key).substr(0, open));
@@ -211,6 +179,7 @@ private:
         const bool isSpan = counter && text.bracket == '[' && line_.spanEndAt(i);
         if (isSpan && addCounter(*counter, i + 1, {})) return i + 2;
         if (counter && addCounter(*counter, i, total)) return next;
+        // `reducing learning rate of group 0`
         if (remarkIn(std::string_view(key).substr(0, key.find(' '))) == Remark::Quotes && contains(key, " rate"))
             remarks_.quotes = true;
         if ((mentionsAny(key, {"best", "no improvement"}) || speaksOfBestInChinese(key)) && !meaning_.hasCounter() &&
@@ -499,7 +468,7 @@ private:
 
     LineParts line_;
     const std::set<std::string>& risingKeys_;
-    std::vector<std::string> titleWords_;
+    LineTitle title_;
     ShapeMeaning meaning_;
     LineRemarks remarks_;
     LineModes modes_;

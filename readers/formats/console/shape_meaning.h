@@ -51,6 +51,7 @@ struct ShapeMeaning {
     bool opensEpoch = false;         ///< Its epoch is that of the lines under it.
     bool mentionsEpoch = false;      ///< `at epoch 3`, which may be an earlier one.
     bool endsEpoch = false;          ///< It says that its epoch is over, and has no result.
+    bool endsStep = false;           ///< The same of a step.
     bool introducesQuote = false;    ///< `Best iteration:`
     bool speaksOfBest = false;       ///< `Best epoch: 7`, which the lines under it may go on to quote.
     bool showsTraining = false;      ///< It has a learning rate, or a value that is marked as training's.

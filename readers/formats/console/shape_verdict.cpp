@@ -158,6 +158,7 @@ ShapeMeaning judged(ShapeMeaning meaning, const LineRemarks& remarks, std::strin
     meaning.mayBeSettings = meaning.hasCounter() && !meaning.values.empty() &&
                             switchesIn(message) + std::ranges::count_if(meaning.values, &Value::isSetting) >= 2;
     meaning.endsEpoch = meaning.epoch && meaning.counts.empty() && remarks.ends && !meaning.hasMeasure;
+    meaning.endsStep = !meaning.epoch && hasNamed && remarks.ends && !meaning.hasMeasure;
     // `Updates 10, frames 800, FPS 950` has no field while all its numbers are whole.
     if (!meaning.values.empty() && !meaning.hasMeasure && !meaning.epoch && !meaning.counts.empty() &&
         meaning.counts.front().rank == Rank::Loose && meaning.counts.front().number == meaning.values.front().number &&
