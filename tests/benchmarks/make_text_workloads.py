@@ -115,6 +115,13 @@ def prefixed_lines() -> Iterator[str]:
         yield f"2024-03-01 12:{i // 60 % 60:02}:{i % 60:02},123 - INFO - {line}"
 
 
+def uncounted_batches() -> Iterator[str]:
+    for epoch in count(1):
+        for _ in range(100):
+            yield f"loss: {random.random():.6f} grad norm: {random.random():.4f}"
+        yield f"Epoch {epoch} val acc: {random.random():.4f}"
+
+
 WORKLOADS: dict[str, Callable[[], Iterator[str]]] = {
     "sagemaker/17.json": sagemaker,
     "json-lines/metrics.jsonl": json_lines,
@@ -127,6 +134,7 @@ WORKLOADS: dict[str, Callable[[], Iterator[str]]] = {
     "short-lines/train.log": short_lines,
     "indented-lines/train.log": indented_lines,
     "prefixed-lines/train.log": prefixed_lines,
+    "uncounted-batches/train.log": uncounted_batches,
 }
 
 

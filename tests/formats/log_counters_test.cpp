@@ -55,6 +55,8 @@ private slots:
         row("in a later column", "Start\nlr  iter  loss  acc  loss\n0.5  10  2.5  0.25  3.5\n0.5  20  1.5  0.75  3.0\n",
             "global acc 10:0.25 20:0.75; global loss (2) 10:3.5 20:3; global loss 10:2.5 20:1.5; global lr 10:0.5 "
             "20:0.5");
+        row("under a sentence that is no header", "Epoch  loss\nThe loss of each epoch\n1  2.5\n2  1.5\n",
+            "global loss 1:2.5 2:1.5");
         row("beside a column of ticks", "epoch  loss  saved  acc\n1  2.5  ✓  50%\n2  3.5     40%\n",
             "global acc 1:50 2:40; global loss 1:2.5 2:3.5");
         row("first without its epoch",

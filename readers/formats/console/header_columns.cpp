@@ -11,6 +11,7 @@
 #include "readers/kit/json_value.h"
 #include "readers/kit/scanner.h"
 #include "readers/kit/text_encoding.h"
+#include "readers/storage/limits.h"
 
 namespace trialview {
 namespace {
@@ -87,6 +88,8 @@ bool HeaderColumns::noteHeader(std::string_view message) {
     if (contains(header, "=") || contains(header, ": ") || header.ends_with(':')) return false;
     const auto ways = waysToSplit(trimmed(header));
     const auto isNumber = [](const std::string& word) { return isDigit(word.front()); };
+    const bool isSentence = !opensWithCounter && std::ranges::any_of(ways.back(), isFunctionWord);
+    if (isSentence || ways.back().size() > limits::numbersInLine) return false;
     const auto counts = [&](const std::string& name) {
         return (&name == ways.back().data() ? counterOfHeading(name) : counterNamed(name)) != Counter::None;
     };

@@ -83,7 +83,9 @@ void LateCounters::watchSummaries(const ShapedLine& line, LogContext& context) {
 void LateCounters::readAboveSummary(const ShapedLine& line, const Reader& reader) {
     const ShapeMeaning& meaning = line.shape.meaning();
     const LogLessons& lessons = reader.context.lessons;
-    if (!meaning.hasCounter() && (!held_.empty() || line.shape.key() == lessons.shapeAbove) && hold(line)) return;
+    if (!meaning.hasCounter() && (!held_.empty() || line.shape.key() == lessons.shapeAbove) &&
+        hold(line, reader.records))
+        return;
     if (line.shape.key() == lessons.summaryShape) {
         summary_ = &line.shape;
         const double place = meaning.epoch ? epochIn(line) : static_cast<double>(countIn(line, meaning.counts.front()));
@@ -94,11 +96,13 @@ void LateCounters::readAboveSummary(const ShapedLine& line, const Reader& reader
     reader.records.read(line, reader.sink, reader.context);
 }
 
-bool LateCounters::hold(const ShapedLine& line) {
+bool LateCounters::hold(const ShapedLine& line, const WorkerRecords& records) {
     constexpr std::size_t mostHeld = 100'000;
     // A shape without a key does not outlast its line.
     if (line.shape.key().empty() || held_.size() >= mostHeld) return false;
-    held_.push_back({&line.shape, {line.numbers.begin(), line.numbers.end()}, std::string(line.text), line.number});
+    heldNumbers_.insert(heldNumbers_.end(), line.numbers.begin(), line.numbers.end());
+    held_.push_back(
+        {&line.shape, heldNumbers_.size(), std::string(records.hasSeen(line.shape) ? "" : line.text), line.number});
     return true;
 }
 
@@ -149,18 +153,22 @@ void LateCounters::read(const ShapedLine& line, const Reader& reader) {
         reader.records.read(line, reader.sink, reader.context);
         return release(reader);
     }
-    if (!meaning.hasCounter() && (isInBlock || late == LogLessons::Late::AtEpochEnds) && hold(line)) return;
+    if (!meaning.hasCounter() && (isInBlock || late == LogLessons::Late::AtEpochEnds) && hold(line, reader.records))
+        return;
     release(reader);
     reader.records.read(line, reader.sink, reader.context);
 }
 
 void LateCounters::release(const Reader& reader) {
     const std::size_t current = reader.sink.builder.line();
-    for (const HeldLine& line : held_) {
+    for (std::size_t begin = 0; const HeldLine& line : held_) {
+        const std::span numbers = std::span(heldNumbers_).subspan(begin, line.numbersEnd - begin);
+        begin = line.numbersEnd;
         reader.sink.builder.atLine(line.number);
-        reader.records.read({*line.shape, line.numbers, line.text, line.number}, reader.sink, reader.context);
+        reader.records.read({*line.shape, numbers, line.text, line.number}, reader.sink, reader.context);
     }
     held_.clear();
+    heldNumbers_.clear();
     reader.sink.builder.atLine(current);
 }
 

@@ -25,19 +25,20 @@ public:
 private:
     struct HeldLine {
         const LineShape* shape = nullptr;
-        std::vector<LineNumber> numbers;
-        std::string text;
+        std::size_t numbersEnd = 0;
+        std::string text;  ///< Only of a new shape, whose example it is.
         std::size_t number = 0;
     };
 
     void learnFrom(const ShapedLine& line, bool isInBlock, const Reader& reader);
     void watchSummaries(const ShapedLine& line, LogContext& context);
     void readAboveSummary(const ShapedLine& line, const Reader& reader);
-    bool hold(const ShapedLine& line);
+    bool hold(const ShapedLine& line, const WorkerRecords& records);
     void release(const Reader& reader);
     void endBlock(const Reader& reader);
 
     std::vector<HeldLine> held_;
+    std::vector<LineNumber> heldNumbers_;
     std::set<std::size_t> blockShapes_;
     std::size_t blockLine_ = 0;  ///< The latest line of the open block, or 0.
     std::size_t blockIndent_ = 0;
