@@ -14,10 +14,13 @@ namespace {
 bool isSecondName(const ChartPart& part, std::size_t index) {
     const FoundSeries& found = part.found[index];
     const SeriesId& id = found.series.id;
-    return found.member.empty() && std::any_of(part.found.data(), &found, [&](const FoundSeries& earlier) {
-               const SeriesId& other = earlier.series.id;
-               return earlier.curve == found.curve && other.mode == id.mode && other.worker == id.worker &&
-                      other.metric == id.metric && other.name != id.name;
+    return found.member.empty() && std::ranges::any_of(part.found, [&](const FoundSeries& beside) {
+               const SeriesId& other = beside.series.id;
+               const bool isEarlierName = &beside < &found && other.mode == id.mode && other.name != id.name;
+               // A series without a mode is otherwise drawn as training's is.
+               const bool hasItsLook = id.mode == Mode::Global && other.mode == Mode::Train;
+               return beside.curve == found.curve && (isEarlierName || hasItsLook) && other.worker == id.worker &&
+                      other.metric == id.metric;
            });
 }
 

@@ -53,6 +53,15 @@ private slots:
         QVERIFY(chart.curves[0].color != chart.curves[1].color);
     }
 
+    void aSeriesWithoutAModeIsToldFromTrainings() {
+        const ChartData chart =
+            chartOfRuns("Loss", {runWith("a", {seriesOver("Loss", Mode::Global, 0, 30, 1, healthyLoss),
+                                               seriesOver("Loss", Mode::Train, 0, 30, 10, healthyLoss)})});
+        QCOMPARE((std::set{chart.curves[0].legendLabel, chart.curves[1].legendLabel}),
+                 (std::set<std::string>{"Loss", "train"}));
+        QVERIFY(chart.curves[0].color != chart.curves[1].color);
+    }
+
     void runsWithOneLabelAreToldApartOnCharts() {
         std::vector<RunPtr> runs;
         for (const char* name : {"lr=0.1_seed=1", "lr=0.1_seed=2", "lr=0.3_seed=1"})
