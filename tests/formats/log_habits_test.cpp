@@ -10,23 +10,30 @@ using namespace trialview::testing;
 
 namespace {
 
-// A script's habits are independent of each other, and most faults lie where two meet. In each text, {0} is the epoch,
-// {1} the batch and {2} and {3} are losses.
-const QStringList prefixes{"", "2024-03-05 10:00:07,123 - INFO - ", "[10:00:07.123456] ", "12.5s 45 ", "[INFO] "};
-const QStringList openings{"", "Epochs: 4\nBatch size: 64", "Step 1: Load\nStep 2: Fit", "Training from epoch 0"};
-const QStringList headings{"", "Epoch {0}/4\n------", "===== Epoch {0} =====", "Epoch: [{0} | 4] LR: 0.1"};
-const QStringList batches{"Epoch [{0}/4], Step [{1}/40], cost: {2}", "  batch {1} cost: {2}", "[{0}, {1}] cost: {2}",
-                          "cost: {2}  [{1}/40]", "E{0} B{1} cost {2}"};
-const QStringList summaries{"Epoch {0}: loss={2} val loss={3}", "[train] epoch={0} loss={2}\n[val] epoch={0} loss={3}",
-                            "Epoch {0} | loss: {2} (train), {3} (val)", "Epoch {0} loss {2}\nValidating...\nloss {3}",
-                            "Epoch {0} Summary:\n  Train loss: {2}\n  Val loss: {3}"};
-const QStringList remarks{"", "Val loss decreased (9.5 --> {3}). Saving model ...", "Min val loss: {3} (epoch 1)",
-                          "Saved checkpoint to epoch_{0}.pth", "[[45 5]\n [ {0} 46]]"};
-
 /// Two jobs of three epochs in one log, with the points that it must give.
 struct ComposedLog {
+    // A script's habits are independent of each other, and most faults lie where two meet. In each text, {0} is the
+    // epoch, {1} the batch and {2} and {3} are losses.
+    static inline const QStringList prefixes{"", "2024-03-05 10:00:07,123 - INFO - ", "[10:00:07.123456] ", "12.5s 45 ",
+                                             "[INFO] "};
+    static inline const QStringList openings{"", "Epochs: 4\nBatch size: 64", "Step 1: Load\nStep 2: Fit",
+                                             "Training from epoch 0"};
+    static inline const QStringList headings{"", "Epoch {0}/4\n------",
+                                             "===== Epoch {0} =====", "Epoch: [{0} | 4] LR: 0.1"};
+    static inline const QStringList batches{"Epoch [{0}/4], Step [{1}/40], cost: {2}", "  batch {1} cost: {2}",
+                                            "[{0}, {1}] cost: {2}", "cost: {2}  [{1}/40]", "E{0} B{1} cost {2}"};
+    static inline const QStringList summaries{
+        "Epoch {0}: loss={2} val loss={3}", "[train] epoch={0} loss={2}\n[val] epoch={0} loss={3}",
+        "Epoch {0} | loss: {2} (train), {3} (val)", "Epoch {0} loss {2}\nValidating...\nloss {3}",
+        "Epoch {0} Summary:\n  Train loss: {2}\n  Val loss: {3}"};
+    static inline const QStringList remarks{"", "Val loss decreased (9.5 --> {3}). Saving model ...",
+                                            "Min val loss: {3} (epoch 1)", "Saved checkpoint to epoch_{0}.pth",
+                                            "[[45 5]\n [ {0} 46]]"};
+
     explicit ComposedLog(std::mt19937& random) {
-        const auto any = [&](const QStringList& habits) { return habits[random() % habits.size()]; };
+        const auto any = [&](const QStringList& habits) {
+            return habits[static_cast<qsizetype>(random()) % habits.size()];
+        };
         const QString prefix = any(prefixes), opening = any(openings), heading = any(headings), batch = any(batches),
                       summary = any(summaries), remark = any(remarks);
         double loss = 100.5;
