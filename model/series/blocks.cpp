@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 namespace trialview {
 namespace {
@@ -59,12 +60,15 @@ bool describeSteps(Block& block) {
     block.steps.add(block.step.at(0));
     block.steps.add(block.step.at(block.size - 1));
     if (block.step.type == ColumnType::Stride && block.step.stride > 0) return true;
+    std::int64_t step = block.step.integerAt(0);
     for (std::uint32_t i = 1; i < block.size; ++i) {
-        const std::int64_t step = block.step.integerAt(i);
-        const std::int64_t before = block.step.integerAt(i - 1);
-        block.steps.add(static_cast<double>(step));
-        if (step < before) block.falls.push_back(i);
+        const std::int64_t before = std::exchange(step, block.step.integerAt(i));
         block.standing += step == before ? 1 : 0;
+        if (step >= before) continue;
+        // Between falls the steps rise, so their extremes are here or at the ends.
+        block.steps.add(static_cast<double>(before));
+        block.steps.add(static_cast<double>(step));
+        block.falls.push_back(i);
     }
     block.stepsNeverFall = block.falls.empty();
     return block.stepsNeverFall && block.standing == 0;

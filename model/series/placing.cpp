@@ -22,7 +22,7 @@ public:
         for (std::size_t i = 0; i < places.size(); ++i) {
             const std::size_t index = position + from + i;
             if (index >= lap->end) ++lap;
-            if (spreads && index >= share.end) share = shareAround(index, *lap);
+            if (spreads && index >= share.end) share = shareFrom(i == 0 ? firstAt(index, *lap) : index, *lap);
             places[i] =
                 block.step.at(from + i) + lap->shift + share.distance * static_cast<double>(index - share.begin);
             if (placing_ == Placing::AtEpoch) places[i] += partOfEpoch(block.epoch.at(from + i));
@@ -47,11 +47,13 @@ private:
         return firstIndexWhere(lap.begin, index, [&](std::size_t i) { return points_.stepAt(i) == step; });
     }
 
-    Share shareAround(std::size_t index, const Lap& lap) const {
-        const std::int64_t step = points_.stepAt(index);
-        const std::size_t begin = firstAt(index, lap);
-        const std::size_t end =
-            firstIndexWhere(index, lap.end, [&](std::size_t i) { return points_.stepAt(i) > step; });
+    Share shareFrom(std::size_t begin, const Lap& lap) const {
+        const std::int64_t step = points_.stepAt(begin);
+        const auto isLater = [&](std::size_t i) { return points_.stepAt(i) > step; };
+        // The next step is mostly near.
+        std::size_t reach = 1;
+        while (begin + reach < lap.end && !isLater(begin + reach)) reach *= 4;
+        const std::size_t end = firstIndexWhere(begin + reach / 4, std::min(begin + reach, lap.end), isLater);
         const auto gapTo = [&](std::size_t i) {
             return std::abs(static_cast<double>(points_.stepAt(i)) - static_cast<double>(step));
         };

@@ -55,8 +55,7 @@ void PointsWriter::add(const Point& point) {
     if (!layout_.steps) nextStep_ = point.step + stride_;
     const bool plain = layout_ == Layout{.value = ColumnType::Float32, .times = true};
     plainCapacity_ = plain && size_ > 1 ? capacity_ : 0;
-    const bool printed =
-        layout_.value == ColumnType::Float64 && !layout_.steps && !layout_.globalSteps && !layout_.places;
+    const bool printed = layout_.value == ColumnType::Float64 && !layout_.globalSteps && !layout_.places;
     printedCapacity_ = printed && size_ > 1 ? capacity_ : 0;
 }
 

@@ -23,14 +23,15 @@ public:
         return true;
     }
 
-    /// The usual point of a text file: a float64, one stride after the last.
+    /// The usual point of a text file: a float64, one stride after the last unless the steps have a column.
     void add(std::int64_t step, double time, double epoch, double value) {
-        if (size_ < printedCapacity_ && step == nextStep_ && (layout_.times || std::isnan(time)) &&
+        if (size_ < printedCapacity_ && (step == nextStep_ || layout_.steps) && (layout_.times || std::isnan(time)) &&
             (layout_.epochs || std::isnan(epoch))) [[likely]] {
+            if (layout_.steps) columns_.steps[size_] = step;
             if (layout_.times) columns_.times[size_] = time;
             if (layout_.epochs) columns_.epochs[size_] = epoch;
             static_cast<double*>(columns_.values)[size_++] = value;
-            nextStep_ += stride_;
+            if (!layout_.steps) nextStep_ += stride_;
         } else {
             add({step, step, time, epoch, Number(value)});
         }

@@ -18,6 +18,10 @@ public:
         }
         return *state;
     }
+    bool contains(std::size_t shape) const {
+        const auto& [id, state] = recent_.entries[shape % recent_.entries.size()];
+        return (state != nullptr && id == shape) || all_.contains(shape);
+    }
     const std::unordered_map<std::size_t, State>& all() const { return all_; }
 
 private:

@@ -18,6 +18,7 @@ struct ShapedLine {
 
 inline std::int64_t asStep(double value) {
     constexpr double farthest = 0x1p61;
+    if (value >= 0 && value < farthest) return static_cast<std::int64_t>(value);
     return std::isnan(value) ? 0 : static_cast<std::int64_t>(std::clamp(std::floor(value), -farthest, farthest));
 }
 

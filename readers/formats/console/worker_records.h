@@ -39,7 +39,7 @@ public:
     /// Results without a counter, at the place where training now is.
     void addAtLatest(std::vector<LogField> values, const LogSink& sink) const;
 
-    bool hasSeen(const LineShape& shape) const { return shapes_.all().contains(shape.id()); }
+    bool hasSeen(const LineShape& shape) const { return shapes_.contains(shape.id()); }
 
     template <class Use>
     void forEachTally(Use use) const {
