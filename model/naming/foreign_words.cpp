@@ -6,9 +6,9 @@ namespace trialview {
 
 // Letter case is ignored only in ASCII, so other capitals are spelled out.
 bool isForeignEpoch(std::string_view word) {
-    return isOneOf(
-        word, {"época", "Época", "ÉPOCA", "epoca", "époque", "Époque",   "epoque", "epoche", "epoka", "epocha", "epok",
-               "эпоха", "Эпоха", "ЭПОХА", "епоха", "Епоха",  "エポック", "에폭",   "에포크", "轮次",  "轮数"});
+    return isOneOf(word, {"época",  "Época",    "ÉPOCA",  "epoca",  "époque", "Époque", "Ép",    "epoque",
+                          "epoche", "epoka",    "epocha", "epok",   "эпоха",  "Эпоха",  "ЭПОХА", "епоха",
+                          "Епоха",  "エポック", "에폭",   "에포크", "轮次",   "轮数"});
 }
 
 bool isForeignStep(std::string_view word) {

@@ -12,6 +12,19 @@ private slots:
         addColumns();
         row("after an abbreviation", "step 1\nEvent@Avg. F1: 2.5\nstep 2\nEvent@Avg. F1: 1.5\n",
             "global Event@Avg. F1 1:2.5 2:1.5");
+        row("only a mode, after its measure", "Epoch 1 | Loss - Train: 2.5, Val: 3.5 | Acc → Train: 0.5, Val: 0.25\n",
+            "eval Acc Val 1:0.25; eval Loss Val 1:3.5; train Acc Train 1:0.5; train Loss Train 1:2.5");
+        row("modes in a measure's bracket", "Epoch 1: loss (train=2.5, val=3.5) lr=0.5, test=0.25\n",
+            "eval loss val 1:3.5; global lr 1:0.5; test test 1:0.25; train loss train 1:2.5");
+        row("before a sample of text",
+            "[10] loss 3.5 | sample: the cat\n[20] loss 2.5 | sample: a dog sat\n[30] loss 1.5 | sample: we ran",
+            "global loss 10:3.5 20:2.5 30:1.5");
+        row("before a file's name, under headings",
+            "Epoch 1\nloss: 2.5 (last was rain.wav)\nEpoch 2\nloss: 1.5 (last was wind.wav)\n",
+            "global loss 1:2.5 2:1.5");
+        row("before words that give it a mode",
+            "Epoch 1 acc: 0.5 on the training set\nEpoch 1 acc: 0.25 on the test set\n",
+            "test acc 1:0.25; train acc 1:0.5");
         row("with a power", "epoch 1 | R^2=0.5\n", "global R^2 1:0.5");
         row("after a mode and a mark", "epoch 1 | val=acc=0.5\n", "eval acc 1:0.5");
         row("after a comma", "epoch 1, step 10, loss, 0.5\nepoch 1, step 20, loss, 0.25\n",
@@ -58,6 +71,13 @@ private slots:
         row("training goes on after an evaluation",
             "Step 1\nloss: 2.5\nStep 2\nloss: 2.0\nStep 3\nEvaluating\nacc: 0.5\nloss: 1.5\n",
             "eval acc 3:0.5; global loss 1:2.5 2:2 3:1.5");
+        row("a job that died in its second epoch", "Epoch: 01 | Time: 1m 40s\n\tTrain Loss: 2.5\n\t Val. Loss: 3.5\n",
+            "eval Val. Loss 1:3.5; train Train Loss 1:2.5");
+        row("the size of each job's data",
+            "Train samples: 10\nEpoch 1 loss: 4.5\nEpoch 2 loss: 3.5\nTrain samples: 20\nEpoch 1 loss: 2.5\nTrain "
+            "samples: 30\n"
+            "Epoch 1 loss: 1.5\nEpoch 2 loss: 1.25\nTrain samples: 40\nEpoch 1 loss: 0.5\n",
+            "global loss 1:4.5 2:3.5 1:2.5 1:1.5 2:1.25 1:0.5");
         row("the planned epochs", "Epochs=60 | LR=0.5\nEpoch 1 loss=2.5 LR=0.25\n",
             "global LR 1:0.25; global loss 1:2.5");
         row("settings of a second start",
@@ -202,6 +222,7 @@ private slots:
         row("a build",
             "[1/3] Building a.o with level 2\n[2/3] Building a.o with level 2\n[3/3] Building a.o with level 2\n", "");
         row("settings", "epoch: 30\nlr: 0.1\nstep: 10\nval_ratio: 0.2\nTrain samples: 500\n", "");
+        row("the weights of losses", "epoch: 1\ntrain_loss_weight: 0.5\n", "");
         row("a box of settings", "----\n| step | 10 |\n| lr | 0.1 |\n----\n", "");
         row("rows of data", "1 setosa 5.1\n2 setosa 4.9\n3 setosa 4.7\n4 setosa 4.6\n", "");
         row("a model",

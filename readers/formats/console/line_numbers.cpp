@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "model/naming/foreign_words.h"
 #include "model/util/text.h"
 #include "readers/formats/console/log_words.h"
 #include "readers/kit/scanner.h"
@@ -142,7 +143,9 @@ bool countsAt(Characters line, std::size_t word, std::size_t digits) {
     const std::string_view letters = line.text.substr(word, digits - word - (hasJoint ? 1 : 0));
     const std::string_view lastPart = letters.substr(letters.rfind('_') + 1);
     if (isOneOf(lastPart, {"loss", "acc"})) return !hasJoint && line[end] == '.' && isDigit(line[end + 1]);
-    if (equalsIgnoringCase(letters, "no.")) return !continuesWord(line[end]);
+    // The two bytes of the first letter in `Época3` are not of the word.
+    const bool isForeign = word >= 2 && isForeignEpoch(line.text.substr(word - 2, letters.size() + 2));
+    if (isForeign || equalsIgnoringCase(letters, "no.")) return !continuesWord(line[end]);
     // `E3 B20`
     if (letters == "E" && line[end] == ' ' && isDigit(line[end + 2]))
         return contains("BSI", line.text.substr(end + 1, 1));

@@ -78,6 +78,18 @@ std::vector<std::string> LineParts::keysOfSlashedValues(std::string_view key, st
     return keys;
 }
 
+std::string LineParts::subjectOfMode(std::size_t i) const {
+    for (; modeAnnouncedBy(texts[i].key); --i) {
+        std::string_view before = trimmed(texts[i].between);
+        if (before.ends_with("→")) before = before.substr(0, before.rfind("→"));
+        before = before.substr(0, before.find_last_not_of(" \t:=->|([") + 1);
+        std::string subject = keyTextOf(before, false).key;
+        if (namesMeasure(subject) || equalsIgnoringCase(subject, "time")) return subject;
+        if (i == first || !isOnly(before, " ,;/")) break;
+    }
+    return {};
+}
+
 std::size_t LineParts::afterCall(std::size_t i) const {
     std::ptrdiff_t depth = 1;
     for (++i; i < numbers.size(); ++i) {

@@ -29,6 +29,8 @@ struct LineParts {
     bool countsBeforeValue(std::size_t i) const;
     /// `train loss` and `val loss`, for `train/val loss: 2.5/3.5`. None unless names and numbers pair up.
     std::vector<std::string> keysOfSlashedValues(std::string_view key, std::size_t i) const;
+    /// The `Loss` of `Loss - Train: 2.5, Val: 3.5`, for a number whose key is only a mode. Empty if there is none.
+    std::string subjectOfMode(std::size_t i) const;
     /// The `80` of `5/80` and `5 of 80`.
     std::optional<std::size_t> totalAfter(std::size_t i) const;
     /// The first number past the other arguments of `tensor(0.5, device='cuda:0')`.

@@ -15,6 +15,12 @@ constexpr bool isSpace(char c) { return c == ' ' || c == '\t'; }
 bool isPaddedAfter(char c) { return contains(":=[(/|,{]#", {&c, 1}); }
 bool isPaddedBefore(char c) { return contains(",;|)]/(:", {&c, 1}); }
 
+/// A shape's key up to its last number, if it has results and then words. Otherwise empty.
+std::string_view headOf(std::string_view key, const ShapeMeaning& meaning) {
+    const std::string_view head = key.substr(0, key.find_last_of("\r\n", key.size() - 2));
+    return meaning.hasMeasure && contains(key.substr(head.size()), " ") ? head : "";
+}
+
 }  // namespace
 
 LineShape::Gap LineShape::gapAt(std::string_view line, std::span<const LineNumber> numbers, std::size_t index) {
@@ -109,21 +115,31 @@ ShapeMeaning ShapeTable::meaningFor(const std::string& key, std::string_view lin
     return meaning;
 }
 
+// A sample of generated text or a file's name after the results makes each line unlike the others.
+const LineShape* ShapeTable::shapeBeforeFreeText(std::string_view key, const ShapeMeaning& meaning) const {
+    const auto found = byHead_.find(headOf(key, meaning));
+    return found != byHead_.end() && found->second->meaning() == meaning ? found->second : nullptr;
+}
+
 const LineShape* ShapeTable::add(std::string_view line, std::span<const LineNumber> numbers) {
     if (shapes_.size() >= limits::lineShapes) return addForNow(line, numbers);
     std::string key = keyOf(line, numbers);
     ShapeMeaning meaning = meaningFor(key, line, numbers);
-    if (!meaning.saysAnything()) {
+    if (const LineShape* like = shapeBeforeFreeText(key, meaning); like != nullptr || !meaning.saysAnything()) {
         if (seenOnce_.size() >= limits::lineShapes) seenOnce_.clear();
-        if (seenOnce_.insert(std::hash<std::string>{}(key)).second) return nullptr;
+        if (seenOnce_.insert(std::hash<std::string>{}(key)).second) return like;
     }
     const LineShape& shape = shapes_.emplace_back(shapes_.size(), std::move(key), line, numbers, std::move(meaning));
     byKey_.emplace(shape.key(), &shape);
+    if (const std::string_view head = headOf(shape.key(), shape.meaning()); !head.empty()) byHead_[head] = &shape;
     return &shape;
 }
 
 const LineShape* ShapeTable::addForNow(std::string_view line, std::span<const LineNumber> numbers) {
-    return &forNow_.emplace(limits::lineShapes, "", line, numbers, meaningFor(keyOf(line, numbers), line, numbers));
+    const std::string key = keyOf(line, numbers);
+    ShapeMeaning meaning = meaningFor(key, line, numbers);
+    if (const LineShape* like = shapeBeforeFreeText(key, meaning)) return like;
+    return &forNow_.emplace(limits::lineShapes, "", line, numbers, std::move(meaning));
 }
 
 }  // namespace trialview

@@ -61,7 +61,8 @@ public:
     /// Appends the line's numbers. Null if its shape is not known yet.
     const LineShape* find(std::string_view line, std::vector<LineNumber>& numbers, ShapeGuesser& guesser) const;
 
-    /// For a line that `find` did not know. A shape that says nothing is kept only when it comes again.
+    /// For a line that `find` did not know. A shape that says nothing is kept only when it comes again, and so
+    /// is one that differs from a known one only in the text after its last number: until then, it is that one.
     const LineShape* add(std::string_view line, std::span<const LineNumber> numbers);
     /// The same for a line that may be cut short, from which nothing is to be learned. It lasts until the next call.
     const LineShape* addForNow(std::string_view line, std::span<const LineNumber> numbers);
@@ -73,10 +74,11 @@ private:
     static std::string keyOf(std::string_view line, std::span<const LineNumber> numbers);
 
     ShapeMeaning meaningFor(const std::string& key, std::string_view line, std::span<const LineNumber> numbers) const;
+    const LineShape* shapeBeforeFreeText(std::string_view key, const ShapeMeaning& meaning) const;
 
     std::set<std::string> risingKeys_, epochShapes_;
     std::deque<LineShape> shapes_;
-    std::unordered_map<std::string_view, const LineShape*> byKey_;
+    std::unordered_map<std::string_view, const LineShape*> byKey_, byHead_;
     std::unordered_set<std::size_t> seenOnce_;
     std::optional<LineShape> forNow_;
 };

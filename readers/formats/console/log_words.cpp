@@ -46,7 +46,7 @@ std::optional<CounterKey> counterWordOf(std::string_view word, bool opensLine) {
                        "g_step",   "global_t",  "idx",           "iterate",   "itteration"}) ||
         isForeignStep(word))
         return CounterKey{false, Rank::Loose};
-    if (opensLine && isOneOf(word, {"sample", "image", "example", "tick", "gen"}))
+    if (opensLine && isOneOf(word, {"sample", "image", "example", "tick", "gen", "cycle"}))
         return CounterKey{false, Rank::Loose};
     if (opensLine && isOneOf(word, {"s", "t", "i", "n"})) return CounterKey{false, Rank::Bare};
     return std::nullopt;

@@ -149,6 +149,7 @@ private:
         if (line_.isClock(i) || isDate || line_.isInFileName(i)) return next;
 
         std::string key(withoutChineseVerb(text.key));
+        if (const std::string subject = line_.subjectOfMode(i); !subject.empty()) key.insert(0, subject + " ");
         if (const auto mode = hasModesAfterValues_ ? modeAfterValue(line_.gaps[next]) : std::nullopt) {
             modes_.announce(*mode);
             // `loss: 0.5 (train), 0.6 (val)`

@@ -23,6 +23,7 @@ struct ShapeMeaning {
         double scale = 1;  ///< For `12K`.
 
         bool isNamedStep() const { return rank >= Rank::Iteration; }
+        bool operator==(const Count&) const = default;
     };
     struct Value {
         std::size_t number = 0;
@@ -35,6 +36,8 @@ struct ShapeMeaning {
         bool isMeasure = false;  ///< A loss or a score.
         bool isLoss = false;     ///< Or another measure that training optimises.
         bool isSetting = false;
+
+        bool operator==(const Value&) const = default;
     };
     enum class Special : std::uint8_t { None, EstimatorRate, EstimatorEvaluation, TrainerDict };
 
@@ -70,6 +73,7 @@ struct ShapeMeaning {
     /// The `50` of `count: 50, loss: 2.5`. If it rises evenly, its key is a counter's.
     std::vector<Count> keyedCounts;
 
+    bool operator==(const ShapeMeaning&) const = default;
     bool hasCounter() const { return epoch || !counts.empty(); }
     bool saysAnything() const {
         return !values.empty() || hasCounter() || announced != Mode::Global || isTensorFlows || loneCount ||

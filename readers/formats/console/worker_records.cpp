@@ -203,6 +203,11 @@ bool WorkerRecords::isProven(const ShapeMeaning& meaning, const ShapeState& stat
                                   : hasKeys && state.countsSteadily(meaning.counts[state.falseCounts]);
     }
     if (!meaning.counts.empty() && !meaning.epoch && !latestStep_ && state.falseCounts == 0) return false;
+    // A job that died in its second epoch has printed each result once.
+    const auto isMarkedLoss = [](const ShapeMeaning::Value& value) { return value.isMarked && value.isLoss; };
+    if (state.lines == 1 && !meaning.hasCounter() && !isAmongSettings_ && latestEpoch_ <= 1 &&
+        std::ranges::any_of(meaning.values, isMarkedLoss))
+        return true;
     if (meaning.hasMeasure)
         return state.stepChanges >= 1 || (meaning.evaluates && sink.points.hasProven()) || state.changes >= 2;
     const bool cameOnceAStart = state.cameBeforeRecords && !meaning.hasCounter() && state.lines <= starts_ + 1;
@@ -235,7 +240,10 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
         if (!track || !isCounted || state.isOfParts) {
             const bool belongs =
                 isCounted || isUnderHeading_ || isAmongResults_ || value.isMarked || meaning.hasMeasure;
-            const bool isSetting = value.isSetting || (isAmongSettings_ && number.isWhole());
+            // `Training samples: 900`, as the first job printed it before it began.
+            const bool isSizeOfData =
+                value.isMarked && !meaning.hasMeasure && state.cameBeforeRecords && state.lines > 1;
+            const bool isSetting = value.isSetting || ((isAmongSettings_ || isSizeOfData) && number.isWhole());
             if (!belongs || (!isCounted && isSetting)) continue;
             const Mode mode = closesPass && !value.isMarked ? pass_ : value.mode;
             const bool isKnown = track && !state.isOfParts && sink.builder.track(*track).key.mode == mode;
