@@ -20,7 +20,10 @@ bool namesEpochCounter(std::string_view metric) { return equalsIgnoringCase(metr
 
 bool namesMeasure(std::string_view name) {
     static constexpr NameRule<bool> table[]{
-        {false, Where::Word, "weight weights coef coeff scale scaler threshold thresh thr type fn func lambda"},
+        {false, Where::Word, "weight weights scale scaler threshold thresh thr type fn func lambda"},
+        {false, Where::Anywhere, "loss_coef"},
+        {true, Where::Word, "dice iou jaccard"},
+        {false, Where::Word, "coef coeff"},
         {true, Where::Anywhere, "loss accura perplex reward cross_entropy crossentropy 损失 准确率 正确率 误差 奖励"},
         // The Russian words lack their first letter, whose case would matter.
         {true, Where::Anywhere,
@@ -28,7 +31,7 @@ bool namesMeasure(std::string_view name) {
         {true, Where::Anywhere, "@1 @2 @3 @5"},  // `R@1`, `Hits@10`
         {true, Where::Word, "acc accu prec precision recall fscore auc auroc err error metrics throughput"},
         {true, Where::Word, "ppl nll xent elbo bpc bpd cost rmse mse mae mape wer cer bleu rouge meteor cider"},
-        {true, Where::Word, "map miou iou meaniu dice psnr ssim fid ndcg mrr rew fitness pearson spearman"},
+        {true, Where::Word, "map miou meaniu psnr ssim fid ndcg mrr rew fitness pearson spearman"},
         {true, Where::Anywhere, "f1 top1 top5 top-1 top-5 top_1 top_5 rank-1 rank-5 rank1 rank5"},
     };
     return guessFrom(name, table, false);

@@ -78,6 +78,9 @@ private slots:
             "samples: 30\n"
             "Epoch 1 loss: 1.5\nEpoch 2 loss: 1.25\nTrain samples: 40\nEpoch 1 loss: 0.5\n",
             "global loss 1:4.5 2:3.5 1:2.5 1:1.5 2:1.25 1:0.5");
+        row("a coefficient that is a score",
+            "Epoch 1\nDice Coeff: 0.25\ndice_loss_coef: 2.0\nEpoch 2\nDice Coeff: 0.5\ndice_loss_coef: 3.0\n",
+            "global Dice Coeff 1:0.25 2:0.5");
         row("the planned epochs", "Epochs=60 | LR=0.5\nEpoch 1 loss=2.5 LR=0.25\n",
             "global LR 1:0.25; global loss 1:2.5");
         row("settings of a second start",

@@ -21,6 +21,9 @@ private slots:
             "loss=1.5]\n",
             "global loss 1:2.5 2:1.5");
         row("joined to a word with an accent", "Ép1 | loss 2.5\nÉp2 | loss 1.5\n", "global loss 1:2.5 2:1.5");
+        row("after a mode, before the epoch",
+            "train: 1 @ epoch:1/2 loss: 3.5\ntrain: 2 @ epoch:1/2 loss: 2.5\ntrain: 3 @ epoch:2/2 loss: 1.5\n",
+            "train loss 1:3.5 2:2.5 3:1.5");
         row("cycles", "Cycle 1: error=2.5\nCycle 2: error=1.5\n", "global error 1:2.5 2:1.5");
         row("one letter each", "E1 B5 loss 3.5\nE1 B10 loss 2.5\nE2 B5 loss 1.5\n", "global loss 5:3.5 10:2.5 15:1.5");
         row("joined like a time", "Ep1:20/40 loss:3.5\nEp1:40/40 loss:2.5\nEp2:20/40 loss:1.5\n",

@@ -292,6 +292,11 @@ private:
                 meaning_.values.clear();
                 remarks_.quotes = true;
             }
+            // The 20 of `train: 20 @ epoch: 3` is no rank.
+            for (ShapeMeaning::Count& count : meaning_.counts) {
+                if (count.rank == Rank::Bare && modeAnnouncedBy(line_.texts[count.number].key))
+                    count.rank = Rank::Loose;
+            }
             meaning_.epoch = i;
             meaning_.mentionsEpoch = isFunctionWord(counter.before.substr(counter.before.rfind(' ') + 1)) ||
                                      mentionsAny(line_.gaps[i], {"best", "@", "since"});
