@@ -98,6 +98,11 @@ private slots:
         row("pandas' index", "m.CSV", ",loss,val_loss\n0,0.5,0.7\n1,0.4,0.6\n",
             "eval val_loss 0:0.7 1:0.6; train loss 0:0.5 1:0.4");
         row("no counter", "m.csv", "loss,lr\n0.5,1\n0.4,1\n", "global loss 0:0.5 1:0.4; global lr 0:1 1:1");
+        row("columns named by their mode", "m.csv", "Iterations,Train\n400.0,0.5\n800.0,0.4\n",
+            "global Train 400:0.5 800:0.4");
+        row("records without a counter under their mode", "h.json",
+            R"({"train": [{"loss": 2.5, "spread": 1}, {"loss": 1.5, "spread": 2}], "val": [{"loss": 3.5}, {"loss": 2.5}]})",
+            "eval val/loss 0:3.5 1:2.5; train train/loss 0:2.5 1:1.5; train train/spread 0:1 1:2");
         row("episodes", "m.csv", "Episode,steps,reward\n1,30,2\n2,35,4\n",
             "global reward 1:2 2:4; global steps 1:30 2:35");
         row("TensorBoard's download", "run-validation-tag-epoch_loss.csv", "Wall time,Step,Value\n1.7e9,3,0.5\n",
@@ -163,6 +168,16 @@ private slots:
         const Loaded loaded(name.toStdString(), text.toStdString());
         QCOMPARE(loaded.scalars().join("; "), series);
         COMPARE_LINES(loaded.warnings());
+    }
+
+    void manyEpisodesNeedNoKnownName() {
+        const auto seriesOf = [](int episodes) {
+            std::string table = "episode,drift\n";
+            for (int i = 0; i < episodes; ++i) table += fmt::format("{},{}.5\n", i, i % 7);
+            return Loaded("m.csv", table).scalars();
+        };
+        QVERIFY(seriesOf(24).isEmpty());
+        QVERIFY(seriesOf(60).join("; ").endsWith("58:2.5 59:3.5"));
     }
 
     void aCutHistoryKeepsWhatItHas() {

@@ -106,8 +106,9 @@ private:
         RecordSample sample;
         forEachRecord(records, RecordSample::enough, [&](Fields fields, std::size_t) { sample.add(fields); });
         const bool namedAbove = namesCurve(path);
-        const std::optional<RecordPlan> plan =
-            sample.counted() > 0 && (sample.hasMeasure() || namedAbove) ? RecordPlan{} : sample.loosePlan();
+        const std::optional<RecordPlan> plan = sample.counted() > 0 && (sample.hasMeasure() || namedAbove)
+                                                   ? RecordPlan{}
+                                                   : sample.loosePlan(modeOfWord(records.key).has_value());
         if (!plan) return false;
 
         // Names stay short, unless the key above gives their mode or they are taken.

@@ -19,7 +19,7 @@ bool namesCompanion(std::string_view name) {
 }
 
 bool namesOutcome(std::string_view name) {
-    return SpelledName(name).hasAny(Where::Word, "score scores return returns fitness");
+    return SpelledName(name).hasAny(Where::Word, "score scores return returns fitness") || modeOfWord(name);
 }
 
 /// A date or a time of day, which a history may well have.
@@ -102,7 +102,7 @@ bool RecordSample::isMostlyMeasures(bool strictly) const {
     return !hasText() && (strictly ? fitting == keys_.size() : fitting * 3 > keys_.size() * 2);
 }
 
-std::optional<RecordPlan> RecordSample::loosePlan() const {
+std::optional<RecordPlan> RecordSample::loosePlan(bool isUnderMode) const {
     // Gym's monitor has a row for each episode: its reward, length and time.
     const auto named = [&](std::string_view name) {
         return std::ranges::find_if(keys_, [&](const Key& key) { return equalsIgnoringCase(key.name, name); });
@@ -123,7 +123,11 @@ std::optional<RecordPlan> RecordSample::loosePlan() const {
         const auto has = [&](auto test) {
             return std::ranges::any_of(keys_, [&](const Key& key) { return key.numbers > 0 && test(key.name); });
         };
-        if (has(namesCurve) || (!hasText() && (hasMeasure_ || has(namesOutcome))))
+        // No television series has so many in a season.
+        constexpr std::size_t manyEpisodes = 50;
+        const bool countsTraining =
+            mentionsAny(counter->name, {"episode"}) && counter->falls == 0 && counter->rises >= manyEpisodes;
+        if (has(namesCurve) || (!hasText() && (hasMeasure_ || has(namesOutcome) || countsTraining)))
             return RecordPlan{RecordPlan::Axis::LooseCounter, counter->name};
     }
     if (curve == keys_.end()) return std::nullopt;
@@ -131,7 +135,8 @@ std::optional<RecordPlan> RecordSample::loosePlan() const {
     // Rows of scores alone are as often folds or models.
     const bool hasLoss =
         std::ranges::any_of(keys_, [&](const Key& key) { return isCurve(key) && namesLoss(key.name); });
-    if (hasLoss && isMostlyMeasures(true)) return RecordPlan{RecordPlan::Axis::RowNumber, curve->name};
+    if (hasLoss && (isUnderMode ? !hasText() : isMostlyMeasures(true)))
+        return RecordPlan{RecordPlan::Axis::RowNumber, curve->name};
     return std::nullopt;
 }
 

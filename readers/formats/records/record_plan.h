@@ -52,8 +52,9 @@ public:
     /// Whether a key, or a name in a long-form record, is that of a loss or score.
     bool hasMeasure() const { return hasMeasure_; }
     bool hasText() const;
-    /// For records with no sure counter. Nothing unless they look like a history of training.
-    std::optional<RecordPlan> loosePlan() const;
+    /// For records with no sure counter. Nothing unless they look like a history of training, for which less
+    /// is asked of those under a key such as `train`.
+    std::optional<RecordPlan> loosePlan(bool isUnderMode = false) const;
 
 private:
     struct Key {
