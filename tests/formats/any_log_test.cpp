@@ -14,6 +14,7 @@ private slots:
             "global Event@Avg. F1 1:2.5 2:1.5");
         row("only a mode, after its measure", "Epoch 1 | Loss - Train: 2.5, Val: 3.5 | Acc → Train: 0.5, Val: 0.25\n",
             "eval Acc Val 1:0.25; eval Loss Val 1:3.5; train Acc Train 1:0.5; train Loss Train 1:2.5");
+        row("the same after a long dash", "Epoch 1 | Loss – Train: 2.5\n", "train Loss Train 1:2.5");
         row("modes in a measure's bracket", "Epoch 1: loss (train=2.5, val=3.5) lr=0.5, test=0.25\n",
             "eval loss val 1:3.5; global lr 1:0.5; test test 1:0.25; train loss train 1:2.5");
         row("before a sample of text",

@@ -81,7 +81,9 @@ std::vector<std::string> LineParts::keysOfSlashedValues(std::string_view key, st
 std::string LineParts::subjectOfMode(std::size_t i) const {
     for (; modeAnnouncedBy(texts[i].key); --i) {
         std::string_view before = trimmed(texts[i].between);
-        if (before.ends_with("→")) before = before.substr(0, before.rfind("→"));
+        for (const std::string_view mark : {"→", "–", "—"}) {
+            if (before.ends_with(mark)) before.remove_suffix(mark.size());
+        }
         before = before.substr(0, before.find_last_not_of(" \t:=->|([") + 1);
         std::string subject = keyTextOf(before, false).key;
         if (namesMeasure(subject) || equalsIgnoringCase(subject, "time")) return subject;
