@@ -32,7 +32,7 @@ bool namesMeasure(std::string_view name) {
         {true, Where::Word, "acc accu prec precision recall fscore auc auroc err error metrics throughput"},
         {true, Where::Word, "ppl nll xent elbo bpc bpd cost rmse mse mae mape wer cer bleu rouge meteor cider"},
         {true, Where::Word, "map miou meaniu psnr ssim fid ndcg mrr rew fitness pearson spearman"},
-        {true, Where::Anywhere, "f1 top1 top5 top-1 top-5 top_1 top_5 rank-1 rank-5 rank1 rank5"},
+        {true, Where::Anywhere, "f1 top1 top5 top-1 top-5 top_1 top_5 rank-1 rank-5 rank-20 rank1 rank5 rank20"},
     };
     return guessFrom(name, table, false);
 }

@@ -62,6 +62,19 @@ private slots:
             "20:0.5");
         row("under a sentence that is no header", "Epoch  loss\nThe loss of each epoch\n1  2.5\n2  1.5\n",
             "global loss 1:2.5 2:1.5");
+        row("under a row of modes, in groups",
+            "Start\n           |-- VALID --|-- TRAIN --|------|\nlr  epoch | loss  acc | loss  acc | time |\n"
+            "0.5  1.0 | 3.5  10 | 2.5  20 | 0 hr 06 min\n0.5  2.0 | 2.5  30 | 1.5  40 | 0 hr 12 min\n",
+            "eval acc 1:10 2:30; eval loss 1:3.5 2:2.5; global lr 1:0.5 2:0.5; train acc 1:20 2:40; train loss 1:2.5 "
+            "2:1.5");
+        row("long after a table of modes", "| Size | Train | Val |\nStart\n| Epoch | loss | acc |\n| 1 | 2.5 | 10 |\n",
+            "global acc 1:10; global loss 1:2.5");
+        row("beside times with a spaced unit", "Epoch  time  loss\n1  3.5 s  2.5\n2  4.5 s  1.5\n",
+            "global loss 1:2.5 2:1.5; global time 1:3.5 2:4.5");
+        row("of many short jobs",
+            "Episode 5/10 reward: 1\nEpisode 10/10 reward: 2\nEpisode 5/10 reward: 3\nEpisode 10/10 reward: 4\n"
+            "Episode 5/10 reward: 5\nEpisode 10/10 reward: 6\nEpisode 5/10 reward: 7\nEpisode 10/10 reward: 8\n",
+            "global reward 5:1 10:2 5:3 10:4 5:5 10:6 5:7 10:8");
         row("beside a column of ticks", "epoch  loss  saved  acc\n1  2.5  ✓  50%\n2  3.5     40%\n",
             "global acc 1:50 2:40; global loss 1:2.5 2:3.5");
         row("first without its epoch",

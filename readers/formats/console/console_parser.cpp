@@ -237,7 +237,8 @@ void ConsoleParser::noteHeader(const Line& line, std::string_view message, const
     const bool lasts = shape != nullptr && !shape->key().empty();
     if (lasts && isNoHeader(*shape)) return;
     const bool hasNumbers = !numbers_.empty() && line.text.data() + numbers_.back().end > message.data();
-    if (columns_.noteHeader(message) || (!hasNumbers && worker.results.noteHeader(message)) || !lasts) return;
+    if (columns_.noteHeader(message, line.number) || (!hasNumbers && worker.results.noteHeader(message)) || !lasts)
+        return;
     isNoHeader_.resize(std::max(isNoHeader_.size(), shape->id() + 1));
     isNoHeader_[shape->id()] = true;
 }

@@ -7,6 +7,7 @@
 #include "model/util/text.h"
 #include "readers/formats/console/key_text.h"
 #include "readers/formats/console/line_numbers.h"
+#include "readers/formats/console/line_parts.h"
 #include "readers/formats/console/log_words.h"
 #include "readers/kit/json_value.h"
 #include "readers/kit/scanner.h"
@@ -52,11 +53,13 @@ Counter counterOfHeading(std::string_view name) {
 /// The first name is one word, as a counter is.
 std::vector<std::vector<std::string>> waysToSplit(std::string_view header) {
     if (contains(header, "|")) {
-        std::vector<std::string> names;
+        // Bars may set apart groups of columns.
+        std::vector<std::string> names, grouped;
         for (const std::string_view cell : split(header, '|')) {
             if (!trimmed(cell).empty()) names.emplace_back(trimmed(cell));
+            std::ranges::move(splitAtSpaces(trimmed(cell), 2), std::back_inserter(grouped));
         }
-        return {names};
+        return {names, grouped};
     }
     Scanner scanner{header};
     const std::string_view counter = scanner.takeWhile([](char c) { return !separatesCells(c); });
@@ -71,9 +74,66 @@ std::vector<std::vector<std::string>> waysToSplit(std::string_view header) {
     return ways;
 }
 
+/// The mode of each stretch between bars. None unless two have one.
+std::vector<Mode> groupsIn(std::string_view message) {
+    if (!contains(message, "|")) return {};
+    std::vector<Mode> groups;
+    for (const std::string_view cell : split(message, '|')) {
+        const std::vector<std::string_view> words = looseWordsOf(cell);
+        if (words.size() > 1 || (words.size() == 1 && counterOfHeading(words.front()) != Counter::None)) return {};
+        groups.push_back(words.empty() ? Mode::Global : modeAnnouncedBy(words.front()).value_or(Mode::Global));
+    }
+    if (std::ranges::count(groups, Mode::Global) + 2 > std::ssize(groups)) groups.clear();
+    return groups;
+}
+
+std::vector<Mode> modesOfNames(std::string_view header, std::span<const Mode> groups) {
+    const std::vector<std::string_view> cells = split(header, '|');
+    std::vector<Mode> modes;
+    for (std::size_t i = 0; i < cells.size() && cells.size() == groups.size(); ++i)
+        modes.insert(modes.end(), splitAtSpaces(trimmed(cells[i]), 2).size(), groups[i]);
+    return modes;
+}
+
+/// The `s` of `3.5 s` is no cell. `1 hr 06 min` is one, and no number. The last cell is the word's.
+bool dropUnitOfTime(std::string_view word, std::vector<HeaderColumns::Cell>& cells, std::size_t first) {
+    const bool isUnit = isLargeTimeUnit(word) || isOneOf(word, {"s", "sec", "ms"});
+    if (!isUnit || cells.size() < first + 2 || !cells[cells.size() - 2].isNumber) return false;
+    cells.pop_back();
+    if (cells.size() >= first + 2 && cells[cells.size() - 2].mayHaveSmallerUnit) {
+        cells.pop_back();
+        cells.back().isNumber = false;
+    }
+    cells.back().mayHaveSmallerUnit = isLargeTimeUnit(word);
+    return true;
+}
+
 }  // namespace
 
-bool HeaderColumns::noteHeader(std::string_view message) {
+std::vector<HeaderColumns::Heading> HeaderColumns::headingsOf(const std::vector<std::string>& names,
+                                                              std::vector<Mode> modes) {
+    if (modes.size() != names.size()) modes.assign(names.size(), Mode::Global);
+    std::vector<Heading> headings;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        // `batch` further on may as well be its size.
+        const bool isEarly = i == 0 || (i == 1 && headings.front().counter == Counter::Epoch);
+        // The columns of validation and of training may have the same names.
+        int use = 1;
+        for (std::size_t k = 0; k < i; ++k) use += names[k] == names[i] && modes[k] == modes[i] ? 1 : 0;
+        const std::string name = decodedText(names[i]);
+        headings.push_back({use > 1 ? fmt::format("{} ({})", name, use) : name,
+                            isEarly ? counterOfHeading(name) : counterNamed(name), modes[i]});
+    }
+    return headings;
+}
+
+bool HeaderColumns::noteHeader(std::string_view message, std::size_t line) {
+    if (std::vector<Mode> groups = groupsIn(message); !groups.empty()) {
+        groups_ = std::move(groups);
+        groupsLine_ = line;
+        // Without a rule, it may as well head a table of one evaluation.
+        return contains(message, "--") || contains(message, "==");
+    }
     if (message.starts_with("# ")) message = trimmed(message.substr(1));
     Scanner scanner{message};
     scanner.takeWhile([](char c) { return !isLetter(c) && !isDigit(c); });
@@ -97,18 +157,8 @@ bool HeaderColumns::noteHeader(std::string_view message) {
         std::ranges::none_of(ways.back(), counts))
         return false;
     candidate_.clear();
-    for (const std::vector<std::string>& names : ways) {
-        std::vector<Heading>& headings = candidate_.emplace_back();
-        for (const std::string& name : names) {
-            // `batch` further on may as well be its size.
-            const bool isEarly =
-                headings.empty() || (headings.size() == 1 && headings.front().counter == Counter::Epoch);
-            // The columns of validation and of training may have the same names.
-            const auto use = std::count(names.data(), &name, name) + 1;
-            headings.push_back({use > 1 ? fmt::format("{} ({})", decodedText(name), use) : decodedText(name),
-                                isEarly ? counterOfHeading(name) : counterNamed(name)});
-        }
-    }
+    const std::vector<Mode> modes = line == groupsLine_ + 1 ? modesOfNames(header, groups_) : std::vector<Mode>{};
+    for (const std::vector<std::string>& names : ways) candidate_.push_back(headingsOf(names, modes));
     return true;
 }
 
@@ -131,6 +181,7 @@ bool HeaderColumns::readCells(std::string_view row, std::vector<Cell>& cells) {
         }
         const std::string_view rest = Scanner{row.substr(at)}.takeWhile([](char c) { return !separatesCells(c); });
         at += rest.size();
+        if (!isNumber && dropUnitOfTime(rest, cells, had)) continue;
         cell.isFlag = !isNumber && isOneOf(rest, {"+", "*", "√", "✓", "✔"});
         if (isNumber ? !isOneOf(rest, {"", "%", "s", "ms", "G", "M", "GB", "MB", "*"})
                      : !cell.isFlag && !isOneOf(rest, {"-", "--", "N/A", "None"})) {
@@ -181,6 +232,7 @@ bool HeaderColumns::readRow(std::span<const Cell> cells, LineFields& fields) {
             LogField& field = fields.values.emplace_back();
             field.key = heading.name;
             field.value = cell.value;
+            field.mode = heading.mode;
         }
     }
     return fields.hasCounter();

@@ -53,7 +53,8 @@ const Count* WorkerRecords::countOf(const ShapedLine& line, ShapeState& state, d
     const double counted = line.numbers[count.number].value;
     // A count with another total is of another loop, and says nothing of this one.
     const auto total = totalIn(line, count);
-    const bool isSameLoop = std::exchange(state.lastTotal, total) == total;
+    // Nor does one after the loop has reached its total.
+    const bool isSameLoop = std::exchange(state.lastTotal, total) == total && !(total && state.lastCount == *total);
     if (state.lastCount) {
         const bool inNewEpoch = !std::isnan(epoch) && std::floor(epoch) != std::floor(state.lastEpoch);
         state.rises += counted > *state.lastCount ? 1 : 0;
