@@ -7,12 +7,12 @@ namespace {
 
 using SeriesList = std::vector<const ScalarSeries*>;
 
-enum class IdPart : std::uint8_t { Metric, Name, LastWord };
-constexpr std::array idParts{IdPart::Metric, IdPart::Name, IdPart::LastWord};
+enum class IdPart : std::uint8_t { Metric, Name, LastWord, LastWordOfName };
+constexpr std::array idParts{IdPart::Metric, IdPart::Name, IdPart::LastWord, IdPart::LastWordOfName};
 
 std::string_view partOfId(const SeriesId& id, IdPart part) {
-    if (part == IdPart::Name) return id.name;
-    return std::string_view(id.metric).substr(part == IdPart::LastWord ? id.metric.rfind(' ') + 1 : 0);
+    const std::string_view text = part == IdPart::Name || part == IdPart::LastWordOfName ? id.name : id.metric;
+    return part == IdPart::Metric || part == IdPart::Name ? text : text.substr(text.rfind(' ') + 1);
 }
 
 /// `having(part, text)` gives the series whose id has that text in that part.
@@ -35,7 +35,9 @@ SeriesList resolveName(std::string_view name, Having having) {
                   [&](const ScalarSeries* s) { return s->id.mode != marked.mode || otherNameOf(s->id).empty(); });
     if (!found.empty()) return found;
     // Scripts and workspaces know a key of several words by its last, which was once all that a log's reader kept.
-    return withOrWithoutMode(IdPart::LastWord);
+    found = withOrWithoutMode(IdPart::LastWord);
+    // In `Loss Val` it is the mode.
+    return found.empty() ? withOrWithoutMode(IdPart::LastWordOfName) : found;
 }
 
 }  // namespace

@@ -117,6 +117,14 @@ private slots:
         QVERIFY(done.err.ends_with("\n  x/empty.log: empty\n"));
     }
 
+    void aKeyThatEndsInItsModeIsFoundByThatWord() {
+        const ScratchFolder folder;
+        folder.write("train.log", "Epoch 1 | Loss - Train: 2.5, Val: 3.5\n");
+        const Trial trial = folder.load();
+        QCOMPARE(seriesNamed(*trial.runs[0], "Val").at(0)->id.name, "Loss Val");
+        QCOMPARE(seriesNamed(*trial.runs[0], "Loss").size(), 2U);
+    }
+
     void aMetricIsFoundByItsLastWord() {
         const ScratchFolder folder;
         folder.write("a/x.tfevents", scalarRecord("lm loss", 1, 3, 10) + scalarRecord("val_Average loss", 1, 4, 10));
