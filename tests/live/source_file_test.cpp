@@ -1,6 +1,7 @@
 #include "readers/loader/source_file.h"
 
 #include "readers/formats/formats.h"
+#include "tests/live/trial_text.h"
 #include "tests/support/event_writer.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/test_suite.h"

@@ -1,5 +1,6 @@
 #include "readers/formats/console/console_parser.h"
 
+#include "model/naming/roles.h"
 #include "readers/formats/console/coco_summary.h"
 #include "readers/formats/console/console_format.h"
 #include "readers/formats/console/logger_prefix.h"

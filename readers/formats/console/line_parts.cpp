@@ -4,6 +4,7 @@
 #include "model/util/text.h"
 #include "readers/formats/console/log_words.h"
 #include "readers/formats/console/logger_prefix.h"
+#include "readers/kit/scanner.h"
 
 namespace trialview {
 

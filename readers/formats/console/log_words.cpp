@@ -1,6 +1,7 @@
 #include "readers/formats/console/log_words.h"
 
 #include "model/naming/foreign_words.h"
+#include "model/naming/roles.h"
 #include "model/util/text.h"
 
 namespace trialview {
