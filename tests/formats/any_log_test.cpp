@@ -32,6 +32,21 @@ private slots:
             "global loss 10:0.5 20:0.25");
         row("only spaces", "iter 0: loss 4.5, time 26.1ms, mfu 81.2%\n",
             "global loss 0:4.5; global mfu 0:81.2; global time 0:26.1");
+        row("a unit of time that changes",
+            "0:\tlearn: 4.5\ttotal: 950ms\tremaining: 2m\n1:\tlearn: 3.5\ttotal: 1.25s\tremaining: 30s\n"
+            "2:\tlearn: 2.5\ttotal: 2.5s\tremaining: 15s\n3:\tlearn: 1.5\ttotal: 2m\tremaining: 0us\n",
+            "global remaining 0:2 1:0.5 2:0.25 3:0; global total 0:950 1:1250 2:2500 3:120000; "
+            "train learn 0:4.5 1:3.5 2:2.5 3:1.5");
+        row("a unit of size that changes", "step 1 loss=2 mem=512MB rss=900K\nstep 2 loss=1 mem=1.5 GiB rss=0.5M\n",
+            "global loss 1:2 2:1; global mem 1:512 2:1536; global rss 1:900000 2:500000");
+        row("a unit that changes in a rate", "step 1 loss=2 pace=500ms/step\nstep 2 loss=1 pace=2s/step\n",
+            "global loss 1:2 2:1; global pace 1:500 2:2000");
+        row("a count that is multiplied out", "step 1 loss=2 tokens=900K\nstep 2 loss=1 tokens=0.5M\n",
+            "global loss 1:2 2:1; global tokens 1:900000 2:500000");
+        row("a unit that changes without a counter",
+            "loss: 5.5 took: 500ms\nloss: 4.5 took: 2s\nloss: 3.5 took: 250ms\nloss: 2.5 took: 3s\nloss: 1.5 took: "
+            "4s\n",
+            "global loss 0:5.5 1:4.5 2:3.5 3:2.5 4:1.5; global took 0:500 1:2000 2:250 3:3000 4:4000");
         row("several words", "step 1 | lm loss: 2.5 | number of nan iterations: 0 | Top 1 acc: 0.5\n",
             "global Top 1 acc 1:0.5; global lm loss 1:2.5; global number of nan iterations 1:0");
         row("a unit before the next key", "step 1 took: 3.5 sec loss: 2.5\n", "global loss 1:2.5; global took 1:3.5");

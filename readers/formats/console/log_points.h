@@ -1,6 +1,7 @@
 #pragma once
 
 #include "readers/formats/console/line_fields.h"
+#include "readers/formats/console/printed_unit.h"
 #include "readers/kit/content_builder.h"
 
 namespace trialview {
@@ -33,11 +34,15 @@ public:
         bool mayBeEstimators = false;  ///< Of the kind that an Estimator prints while it trains.
         bool followsBars = false;      ///< It has no counter but the epochs of bars, and is shown beside their values.
         Tier tier = Tier::Records;
+        PrintedUnit unit;  ///< The first that was printed.
     };
 
     TrackId trackFor(ContentBuilder& builder, const LogField& field, std::string_view worker,
                      Tier tier = Tier::Records);
     Standing& standingOf(TrackId track) { return tracks_[track].standing; }
+    double inUnitOf(TrackId track, double value, const PrintedUnit& unit) {
+        return unit.inFirst(standingOf(track).unit, value);
+    }
     void prove(TrackId track);
     void add(ContentBuilder& builder, TrackId track, double value, const LogMoment& moment);
 

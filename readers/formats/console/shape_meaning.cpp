@@ -428,6 +428,7 @@ private:
         const std::vector<std::string_view> following = looseWordsOf(line_.gaps[i + 1]);
         const bool isRate = following.size() > 1 && (following[1].ends_with("/s") || following[1].ends_with("/sec"));
         if (after.unitIsAttached) value.scale = scaleOfSuffix(after.unit, key, isRate);
+        value.unit = printedUnitOf(after.unit, value.scale);
         value.isSpaced = isSpaced;
         // `Accuracy of the network on the 10000 test images: 55 %`
         const bool endsSentence = i > line_.first && isOnly(line_.texts[i].between, " ") && !isSpaced &&

@@ -7,6 +7,7 @@
 
 #include "model/naming/mode.h"
 #include "readers/formats/console/line_numbers.h"
+#include "readers/formats/console/printed_unit.h"
 
 namespace trialview {
 
@@ -31,6 +32,7 @@ struct ShapeMeaning {
         std::string stem;  ///< The name without a mode word from its middle.
         Mode mode = Mode::Global;
         double scale = 1;
+        PrintedUnit unit;
         bool isSpaced = false;   ///< Only spaces set it apart from its key.
         bool isMarked = false;   ///< It has a mode, from the line or in its name.
         bool isMeasure = false;  ///< A loss or a score.

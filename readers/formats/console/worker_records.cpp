@@ -265,8 +265,8 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
             context.noteLesson();
         const bool hasDecimalComma = number.form == LineNumber::Form::OneComma && context.lessons.hasDecimalCommas;
         if (proven) sink.points.prove(*track);
-        sink.points.add(sink.builder, *track, hasDecimalComma ? number.value / 1000 : number.value * value.scale,
-                        moment);
+        const double printed = hasDecimalComma ? number.value / 1000 : number.value * value.scale;
+        sink.points.add(sink.builder, *track, sink.points.inUnitOf(*track, printed, value.unit), moment);
     }
 }
 
@@ -279,8 +279,9 @@ void WorkerRecords::addUncounted(const ShapedLine& line, ShapeState& state, cons
     for (const ShapeMeaning::Value& value : line.shape.meaning().values) {
         if ((value.isSpaced && !state.hadDecimals) || value.isSetting) continue;
         const Mode mode = value.isMarked ? value.mode : pass_;
-        const double number = line.numbers[value.number].value * value.scale;
-        const LogPoints::TrackId track = namesakes_.trackFor({line.shape, value, number, mode}, sink, context);
+        const double printed = line.numbers[value.number].value * value.scale;
+        const LogPoints::TrackId track = namesakes_.trackFor({line.shape, value, printed, mode}, sink, context);
+        const double number = sink.points.inUnitOf(track, printed, value.unit);
         // A list of experiments is seldom so long.
         constexpr std::size_t manyPasses = 20;
         const bool isOfTest =
@@ -326,7 +327,8 @@ void WorkerRecords::readBar(const ShapedLine& line, const LogSink& sink) {
             sink.points.trackFor(sink.builder, {value.name, 0, value.mode}, sink.worker, LogPoints::Tier::FinishedBars);
         sink.builder.track(track).key.stem = value.stem;
         sink.points.prove(track);
-        sink.points.add(sink.builder, track, line.numbers[value.number].value * value.scale, moment);
+        const double printed = line.numbers[value.number].value * value.scale;
+        sink.points.add(sink.builder, track, sink.points.inUnitOf(track, printed, value.unit), moment);
     }
 }
 
