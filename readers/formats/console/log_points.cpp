@@ -30,6 +30,15 @@ LogPoints::TrackId LogPoints::trackFor(ContentBuilder& builder, const LogField& 
     return id;
 }
 
+double LogPoints::converted(TrackId track, double value, const PrintedUnit& unit) {
+    if (track >= units_.size()) units_.resize(track + 1);
+    PrintedUnit& first = units_[track];
+    if (first.kind == PrintedUnit::Kind::None) first = unit;
+    if (first.kind != unit.kind) return value;
+    // By a whole factor either way, so that 250 ms are exactly 0.25 s.
+    return unit.size >= first.size ? value * (unit.size / first.size) : value / (first.size / unit.size);
+}
+
 void LogPoints::prove(TrackId track) {
     Standing& standing = tracks_[track].standing;
     standing.isProven = true;

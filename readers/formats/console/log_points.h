@@ -34,14 +34,14 @@ public:
         bool mayBeEstimators = false;  ///< Of the kind that an Estimator prints while it trains.
         bool followsBars = false;      ///< It has no counter but the epochs of bars, and is shown beside their values.
         Tier tier = Tier::Records;
-        PrintedUnit unit;  ///< The first that was printed.
     };
 
     TrackId trackFor(ContentBuilder& builder, const LogField& field, std::string_view worker,
                      Tier tier = Tier::Records);
     Standing& standingOf(TrackId track) { return tracks_[track].standing; }
+    /// A track keeps the first unit that was printed for it.
     double inUnitOf(TrackId track, double value, const PrintedUnit& unit) {
-        return unit.inFirst(standingOf(track).unit, value);
+        return unit.kind == PrintedUnit::Kind::None ? value : converted(track, value, unit);
     }
     void prove(TrackId track);
     void add(ContentBuilder& builder, TrackId track, double value, const LogMoment& moment);
@@ -85,6 +85,8 @@ private:
         TrackId next = 0;               ///< The track that followed last time.
     };
 
+    double converted(TrackId track, double value, const PrintedUnit& unit);
+
     /// Whether steps that come again have other values, which means that training ran again and was not printed twice.
     bool holdsSeveralStarts(ContentBuilder& builder) const;
 
@@ -92,6 +94,7 @@ private:
     void keepBatchesApart(ContentBuilder& builder) const;
 
     std::vector<TrackState> tracks_;
+    std::vector<PrintedUnit> units_;  ///< By track.
     TrackId last_ = 0;
     std::optional<Tier> bestTier_;
     bool hasUncountedCurve_ = false;

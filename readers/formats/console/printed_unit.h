@@ -13,14 +13,6 @@ struct PrintedUnit {
     double size = 1;  ///< In the smallest unit of its kind.
 
     bool operator==(const PrintedUnit&) const = default;
-
-    /// `number` in the unit `first`, which becomes this one if it is none yet.
-    double inFirst(PrintedUnit& first, double number) const {
-        if (kind == Kind::None) return number;
-        if (first.kind == Kind::None) first = *this;
-        if (first.kind != kind) return number;
-        return size >= first.size ? number * (size / first.size) : number / (first.size / size);
-    }
 };
 
 /// The unit that `word` names, for a number that has already been multiplied by `scale`.

@@ -264,7 +264,7 @@ void WorkerRecords::addValues(const ShapedLine& line, ShapeState& state, const L
             !std::exchange(context.lessons.hasDecimalCommas, true))
             context.noteLesson();
         const bool hasDecimalComma = number.form == LineNumber::Form::OneComma && context.lessons.hasDecimalCommas;
-        if (proven) sink.points.prove(*track);
+        if (proven && !sink.points.standingOf(*track).isProven) sink.points.prove(*track);
         const double printed = hasDecimalComma ? number.value / 1000 : number.value * value.scale;
         sink.points.add(sink.builder, *track, sink.points.inUnitOf(*track, printed, value.unit), moment);
     }
