@@ -1,6 +1,5 @@
 #include "readers/formats/console/console_parser.h"
 
-#include "model/naming/roles.h"
 #include "readers/formats/console/coco_summary.h"
 #include "readers/formats/console/console_format.h"
 #include "readers/formats/console/logger_prefix.h"
@@ -9,11 +8,6 @@
 
 namespace trialview {
 namespace {
-
-/// Only a line with fields or a counter is surely no layout's.
-bool isRecord(const ShapeMeaning& meaning) {
-    return !meaning.values.empty() && meaning.hasCounter() && meaning.special != ShapeMeaning::Special::TrainerDict;
-}
 
 bool mayBeOfClassTable(std::string_view message) {
     return message.starts_with("all ") || message.starts_with("Class ") || message.starts_with("classes ");
@@ -25,41 +19,6 @@ bool hasNoFields(const ShapeMeaning& meaning) { return meaning.values.empty() &&
 bool isOfNoLayout(std::string_view message) {
     return message.find_first_not_of("-=*") == std::string_view::npos ||
            (isLetter(message.front()) && !mayBeOfClassTable(message) && !LoggedInputs::mayOpen(message));
-}
-
-/// A bar's label up to its values, which may change when it is drawn again.
-std::string_view placeIn(std::string_view label) {
-    label = trimmed(label);
-    const std::size_t digit = label.find_first_of("0123456789");
-    const bool opensWithValue = digit == std::string_view::npos || namesMeasure(label.substr(0, digit));
-    return label.substr(0, label.find_first_of("/,:|", opensWithValue ? 0 : digit));
-}
-
-/// The lines that had the shape of a record, with their numbers.
-struct ShapesAhead : LinesAhead {
-    struct Line {
-        const LineShape* shape = nullptr;
-        std::size_t numbersEnd = 0;
-        std::string worker;
-    };
-    std::vector<Line> lines;
-    std::vector<LineNumber> numbers;
-};
-
-/// For any other log: the lines without their bars and ranks, if none had to be copied for that.
-struct CleanAhead : LinesAhead {
-    std::vector<CleanLine> lines;
-};
-
-/// The cells of the lines that hold nothing but numbers.
-struct CellsAhead : LinesAhead {
-    std::vector<HeaderColumns::Cell> cells;
-    std::vector<std::size_t> ends;
-};
-
-bool readBareCells(std::string_view line, std::vector<HeaderColumns::Cell>& cells) {
-    line = trimmed(line);
-    return !line.empty() && isDigit(line.front()) && HeaderColumns::readCells(line, cells);
 }
 
 }  // namespace
@@ -278,112 +237,6 @@ void ConsoleParser::noteLabel(const ShapedLine& line) {
     if (isNew || !(counter > known->second)) return;
     context_.lessons.hasRankLabels = true;
     context_.noteLesson();
-}
-
-void ConsoleParser::noteBar(const CleanLine& line, std::size_t number, Worker& worker, const LogSink& sink) {
-    const ProgressBar bar = line.bar.value_or(ProgressBar{});
-    if (!context_.lessons.hasStaleBars) worker.dicts.noteBar(bar, sink);
-    if (!line.barLabel.empty() && !points_.hasProven() && mentionsAny(line.barLabel, {"ep"})) {
-        if (const LineShape* shape = shapeOf({line.barLabel, number}))
-            worker.records.noteBarLabel({*shape, numbers_, line.barLabel, number}, context_);
-    }
-    const bool finished = bar.count == bar.total && (!line.barLabel.empty() || !line.barPostfix.empty());
-    if (worker.bar) {
-        const bool isRedrawn =
-            finished && bar.total == worker.bar->total && placeIn(line.barLabel) == placeIn(worker.bar->label);
-        // Lightning draws its bar for validation, and then the finished one again with the results.
-        const bool isInnerBar =
-            line.barPostfix.empty() && !worker.bar->postfix.empty() && bar.total != worker.bar->total;
-        if (isInnerBar) return;
-        if (!isRedrawn) closeBar(worker, sink);
-    }
-    if (finished) worker.bar = {std::string(line.barLabel), std::string(line.barPostfix), bar.total, number};
-}
-
-void ConsoleParser::closeBar(Worker& worker, const LogSink& sink) {
-    const std::optional<FinishedBar> bar = std::exchange(worker.bar, std::nullopt);
-    if (!bar) return;
-    const std::size_t currentLine = builder().line();
-    builder().atLine(bar->line);
-    columns_.noteClassHeader(bar->label);
-    const std::string text = bar->label + " | " + bar->postfix;
-    if (!bar->label.empty() && columns_.readRow(bar->label, fields_)) {
-        worker.records.add(fields_, sink, context_, columns_.total());
-    } else if (const LineShape* shape = points_.hasProven() ? nullptr : shapeOf({text, bar->line})) {
-        worker.records.readBar({*shape, numbers_, text, bar->line}, sink);
-    }
-    builder().atLine(currentLine);
-}
-
-std::unique_ptr<LinesAhead> ConsoleParser::readAhead(std::span<const TextLine> lines) const {
-    if (lastWasRow_) {
-        auto ahead = std::make_unique<CellsAhead>();
-        constexpr std::size_t usualColumns = 8;
-        ahead->cells.reserve(lines.size() * usualColumns);
-        for (const TextLine& line : lines) {
-            readBareCells(line.text, ahead->cells);
-            ahead->ends.push_back(ahead->cells.size());
-        }
-        return ahead;
-    }
-    std::string scratch;
-    // Handing short lines over would cost more than reading them.
-    if (lastWasPlain_ && !lastWasRecord_) return nullptr;
-    if (!lastWasRecord_ || options_.patterns) {
-        auto ahead = std::make_unique<CleanAhead>();
-        ahead->lines.reserve(lines.size());
-        for (const TextLine& raw : lines) {
-            ahead->lines.push_back(cleanLine(raw.text, scratch, context_.lessons.hasRankLabels));
-            if (!scratch.empty()) return nullptr;
-        }
-        return ahead;
-    }
-    auto ahead = std::make_unique<ShapesAhead>();
-    ahead->lines.reserve(lines.size());
-    ahead->numbers.reserve(lines.size() * numbers_.size());
-    ShapeGuesser guesser = guesser_;
-    for (const TextLine& raw : lines) {
-        const CleanLine line = cleanLine(raw.text, scratch, context_.lessons.hasRankLabels);
-        const LineShape* shape = line.bar ? nullptr : shapes_->find(line.text, ahead->numbers, guesser);
-        const bool isUsable = shape != nullptr && isRecord(shape->meaning());
-        ahead->lines.push_back({isUsable ? shape : nullptr, ahead->numbers.size(), std::string(line.worker)});
-    }
-    return ahead;
-}
-
-bool ConsoleParser::take(LinesAhead& ahead, std::span<const TextLine> lines) {
-    if (const auto* rows = dynamic_cast<const CellsAhead*>(&ahead)) {
-        for (std::size_t i = 0, begin = 0; i < lines.size() && !context_.mustRestart; begin = rows->ends[i++]) {
-            builder().atLine(lines[i].number);
-            if (!lastWasRow_ || !readBareRow(std::span(rows->cells).subspan(begin, rows->ends[i] - begin)))
-                feed(lines[i]);
-        }
-        return true;
-    }
-    if (const auto* clean = dynamic_cast<const CleanAhead*>(&ahead)) {
-        for (std::size_t i = 0; i < lines.size() && !context_.mustRestart; ++i) {
-            builder().atLine(lines[i].number);
-            lastWasRow_ || lines[i].text.empty() ? feed(lines[i]) : readClean(lines[i], clean->lines[i]);
-        }
-        return true;
-    }
-    const auto& found = static_cast<const ShapesAhead&>(ahead);
-    std::size_t numbersBegin = 0;
-    for (std::size_t i = 0; i < lines.size() && !context_.mustRestart; ++i) {
-        const ShapesAhead::Line& line = found.lines[i];
-        const std::size_t begin = std::exchange(numbersBegin, line.numbersEnd);
-        builder().atLine(lines[i].number);
-        Worker* worker = line.shape != nullptr ? &workerNamed(line.worker) : nullptr;
-        // A shape's first line is kept as its example, and needs its clean text.
-        if (worker == nullptr || !isPlainlyRead(*worker) || !worker->records.hasSeen(*line.shape)) {
-            feed(lines[i]);
-            continue;
-        }
-        lastWasRow_ = false;
-        const std::span numbers = std::span(found.numbers).subspan(begin, line.numbersEnd - begin);
-        readShaped({*line.shape, numbers, {}, lines[i].number}, *worker, sinkFor(line.worker));
-    }
-    return true;
 }
 
 std::vector<UnreadLines> ConsoleParser::unreadLines() const {

@@ -64,6 +64,15 @@ private:
         std::string prefixEnd;  ///< What follows the last of them.
     };
 
+    /// Only a line with fields and a counter is surely no layout's.
+    static bool isRecord(const ShapeMeaning& meaning) {
+        return !meaning.values.empty() && meaning.hasCounter() && meaning.special != ShapeMeaning::Special::TrainerDict;
+    }
+    static bool readBareCells(std::string_view line, std::vector<HeaderColumns::Cell>& cells) {
+        line = trimmed(line);
+        return !line.empty() && isDigit(line.front()) && HeaderColumns::readCells(line, cells);
+    }
+
     Worker& workerNamed(std::string_view name);
     LogSink sinkFor(std::string_view worker) { return {builder(), points_, worker.empty() ? options_.worker : worker}; }
     /// Whether nothing but its shape can claim the next line.

@@ -97,8 +97,8 @@ std::vector<Mode> modesOfNames(std::string_view header, std::span<const Mode> gr
 
 /// The `s` of `3.5 s` is no cell. `1 hr 06 min` is one, and no number. The last cell is the word's.
 bool dropUnitOfTime(std::string_view word, std::vector<HeaderColumns::Cell>& cells, std::size_t first) {
-    const bool isUnit = isLargeTimeUnit(word) || isOneOf(word, {"s", "sec", "ms"});
-    if (!isUnit || cells.size() < first + 2 || !cells[cells.size() - 2].isNumber) return false;
+    const bool isOfTime = isLargeTimeUnit(word) || isOneOf(word, {"s", "sec", "ms"});
+    if (!isOfTime || cells.size() < first + 2 || !cells[cells.size() - 2].isNumber) return false;
     cells.pop_back();
     if (cells.size() >= first + 2 && cells[cells.size() - 2].mayHaveSmallerUnit) {
         cells.pop_back();
